@@ -1,0 +1,41 @@
+models:
+  - name: int_trips_judged
+    description: One row per trip, kept or with the reason why not, and which of its ends count.
+  - name: int_trip_ends
+    description: One row per departure or arrival that counts.
+
+unit_tests:
+  - name: a_trip_with_one_usable_end_is_kept
+    model: int_trips_judged
+    given:
+      - input: ref('stg_trips')
+        format: csv
+        rows: |
+          file_key,departed_at,arrived_at,ends_before_start,origin_is_given,origin_zone_number,destination_is_given,destination_zone_number
+          leaves,2016-08-01 08:00:00,2016-08-01 08:10:00,false,true,1,true,
+          no_fix,2016-08-01 08:00:00,2016-08-01 08:10:00,false,false,,true,2
+          no_end,2016-08-01 08:00:00,,false,true,1,true,2
+          elsewhere,2016-08-01 08:00:00,2016-08-01 08:10:00,false,true,,true,
+          backwards,2016-08-01 08:00:00,2016-08-01 07:10:00,true,true,1,true,2
+    expect:
+      format: csv
+      rows: |
+        file_key,departure_counts,arrival_counts,outcome
+        leaves,true,false,kept
+        no_fix,false,true,kept
+        no_end,true,false,kept
+        elsewhere,false,false,outside_zones
+        backwards,true,true,ends_before_start
+
+  - name: each_end_counts_in_its_own_hour
+    model: int_trip_ends
+    given:
+      - input: ref('int_trips_judged')
+        format: csv
+        rows: |
+          outcome,departed_at,arrived_at,departure_counts,arrival_counts
+          kept,2016-08-07 23:55:00,2016-08-08 00:10:00,true,true
+    expect:
+      rows:
+        - { is_departure: true, hour_of_week: 167 }
+        - { is_departure: false, hour_of_week: 0 }

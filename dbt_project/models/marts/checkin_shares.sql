@@ -1,0 +1,3 @@
+{{ config(enabled='checkins' in var('kinds')) }}
+
+{{ shares_of(source('landed', 'checkins_weights')) }}

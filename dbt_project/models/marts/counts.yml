@@ -1,0 +1,75 @@
+models:
+  - name: ingest_counts
+    description: One row per source, file and outcome. A file's counts sum to the rows read from it.
+    config: { tags: [published] }
+    columns:
+      - &source { name: source, data_type: varchar, description: "`trips`, `posts`, `zones` and so on." }
+      - &file { name: file, data_type: varchar, description: The file as the settings name it. }
+      - &outcome { name: outcome, data_type: varchar, description: "`kept`, or the reason for rejection." }
+      - &row_count { name: row_count, data_type: bigint, description: Rows with this outcome. }
+
+  - name: monthly_counts
+    description: One row per source, month in the window, file and outcome.
+    columns:
+      - *source
+      - { name: month, data_type: varchar, description: "The month, as `2016-08`." }
+      - { name: file_key, data_type: varchar, description: Names the file's content. }
+      - *outcome
+      - *row_count
+
+  - name: rejected_lines
+    description: One row per line that could not be read, up to 10,000 per file and reason.
+    config: { tags: [published] }
+    columns:
+      - *source
+      - *file
+      - { name: line, data_type: bigint, description: "The line or sheet row, from 1; in other formats the record." }
+      - *outcome
+
+unit_tests:
+  - name: rows_outside_the_window_are_counted_too
+    model: ingest_counts
+    given:
+      - &trip_files
+        input: source('landed', 'trips_files')
+        rows:
+          - { file: a.csv, file_key: a, month: 2016-07, outcome: read, row_count: 7 }
+          - { file: a.csv, file_key: a, month: 2016-08, outcome: read, row_count: 5 }
+          - { file: a.csv, file_key: a, outcome: malformed, row_count: 2, lines: "[4, 9]" }
+      - input: ref('monthly_counts')
+        rows:
+          - { source: trips, file_key: a, month: 2016-08, outcome: kept, row_count: 4 }
+          - { source: trips, file_key: a, month: 2016-08, outcome: no_place, row_count: 1 }
+      - &no_zones { input: "source('landed', 'zones_files')", rows: [] }
+      - &no_posts { input: "source('landed', 'posts_files')", rows: [] }
+      - &no_land_use { input: "source('landed', 'land_use_files')", rows: [] }
+      - { input: "source('landed', 'zones_rows')", rows: [] }
+      - { input: "source('landed', 'land_use_rows')", rows: [] }
+    expect:
+      rows:
+        - { outcome: outside_window, row_count: 7 }
+        - { outcome: kept, row_count: 4 }
+        - { outcome: no_place, row_count: 1 }
+        - { outcome: malformed, row_count: 2 }
+
+  - name: each_rejected_line_has_a_row
+    model: rejected_lines
+    given: [*trip_files, *no_zones, *no_posts, *no_land_use]
+    expect:
+      rows: [{ file: a.csv, line: 4 }, { file: a.csv, line: 9 }]
+
+  - name: trips_and_posts_are_counted_by_month
+    model: monthly_counts
+    given:
+      - input: source('window', 'analysis_window')
+        rows: [{ first_month: 2016-08, last_month: 2016-08 }]
+      - input: ref('int_monthly_trips')
+        rows:
+          - { month: 2016-08, outcome: kept, row_count: 2 }
+          - { month: 2016-08, outcome: kept, row_count: 3 }
+      - input: ref('int_post_verdicts')
+        rows: [{ month: 2016-08, outcome: advert }]
+    expect:
+      rows:
+        - { source: trips, outcome: kept, row_count: 5 }
+        - { source: posts, outcome: advert, row_count: 1 }

@@ -1,0 +1,39 @@
+{{ config(enabled='posts' in var('kinds')) }}
+
+with posts as (
+    select * from {{ ref('int_kept_posts') }}
+    where tokens != ''
+),
+
+zones as (
+    select * from {{ source('landed', 'zone_shapes') }}
+),
+
+analysis as (
+    select * from {{ source('window', 'analysis_window') }}
+),
+
+turns as (
+    select
+        content_key,
+        row_number() over (partition by zone_number order by content_key) as turn
+    from posts
+),
+
+-- Zones take turns until the budget is spent, so only the busiest ones lose posts.
+chosen as (
+    select turns.content_key
+    from turns
+    cross join analysis
+    qualify
+        analysis.max_posts = 0
+        or row_number() over (order by turns.turn, turns.content_key) <= analysis.max_posts
+)
+
+select
+    posts.content_key,
+    zones.zone_id,
+    posts.tokens
+from posts
+inner join zones on posts.zone_number = zones.zone_number
+where posts.content_key in (select chosen.content_key from chosen)

@@ -1,0 +1,9 @@
+{% for kind in var('kinds') %}
+    select
+        '{{ kind }}' as source,
+        file,
+        cast(unnest(cast(lines as bigint[])) as bigint) as line,
+        outcome
+    from {{ source('landed', kind ~ '_files') }}
+    {% if not loop.last %}union all{% endif %}
+{% endfor %}

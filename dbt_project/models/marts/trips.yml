@@ -1,0 +1,104 @@
+models:
+  - name: zone_hourly_flows
+    description: One row per zone and hour of the week, with the trips that began and ended there.
+    config: { tags: [published] }
+    columns:
+      - &zone_id { name: zone_id, data_type: varchar, description: The zone. }
+      - &hour { name: hour_of_week, data_type: smallint, description: "0 to 167; 0 is Monday 00:00, local time." }
+      - &departures { name: departures, data_type: bigint, description: Trips that began here in this hour. }
+      - &arrivals { name: arrivals, data_type: bigint, description: Trips that ended here in this hour. }
+    data_tests:
+      - unique_together:
+          name: one_row_per_zone_and_hour
+          arguments: { columns: [zone_id, hour_of_week] }
+
+  - name: cell_hourly_flows
+    description: One row per cell and hour of the week that has trips. Only trips given as points count.
+    config: { tags: [published] }
+    columns:
+      - { name: cell_id, data_type: varchar, description: The cell. }
+      - *hour
+      - *departures
+      - *arrivals
+    data_tests:
+      - unique_together:
+          name: one_row_per_cell_and_hour
+          arguments: { columns: [cell_id, hour_of_week] }
+
+  - name: zone_od_flows
+    description: One row per ordered pair of zones with trips between them.
+    config: { tags: [published] }
+    columns:
+      - { name: origin_zone_id, data_type: varchar, description: Where the trips began. }
+      - { name: destination_zone_id, data_type: varchar, description: Where they ended. }
+      - { name: trips, data_type: bigint, description: Trips with both ends usable and inside the zones. }
+    data_tests:
+      - unique_together:
+          name: one_row_per_pair_of_zones
+          arguments: { columns: [origin_zone_id, destination_zone_id] }
+
+  - name: zone_trip_distances
+    description: One row per zone and direction, with the mean length of its trips.
+    config: { tags: [published] }
+    columns:
+      - *zone_id
+      - { name: direction, data_type: varchar, description: "`departure` or `arrival`." }
+      - { name: trips, data_type: bigint, description: Trips with a length from 1 m to 200 km. }
+      - { name: mean_distance_km, data_type: double, description: "Their mean length: as given, or else the straight line." }
+
+unit_tests:
+  - name: zone_hours_add_up_over_the_window
+    model: zone_hourly_flows
+    given:
+      - &window
+        input: source('window', 'analysis_window')
+        rows: [{ first_month: 2016-08, last_month: 2016-09 }]
+      - &zones
+        input: source('landed', 'zone_shapes')
+        rows: [{ zone_number: 0, zone_id: a }]
+      - &flows
+        input: ref('int_monthly_flows')
+        format: csv
+        rows: |
+          month,zone_number,cell_number,hour_of_week,is_departure,trip_ends,measured_trips,distance_metres
+          2016-07,0,5,8,true,100,100,900000
+          2016-08,0,5,8,true,2,2,6000
+          2016-09,0,,8,true,3,1,3000
+          2016-09,0,5,8,false,4,0,
+    expect:
+      format: sql
+      rows: |
+        select 'a' as zone_id, range as hour_of_week, if(range = 8, 5, 0) as departures,
+          if(range = 8, 4, 0) as arrivals
+        from range(168)
+
+  - name: trips_given_as_zone_ids_are_in_no_cell
+    model: cell_hourly_flows
+    given:
+      - *window
+      - *flows
+      - input: source('landed', 'grid_cells')
+        rows: [{ cell_number: 5, cell_id: E0N0 }]
+    expect:
+      rows: [{ cell_id: E0N0, hour_of_week: 8, departures: 2, arrivals: 4 }]
+
+  - name: the_mean_distance_skips_unmeasured_trips
+    model: zone_trip_distances
+    given: [*window, *zones, *flows]
+    expect:
+      rows: [{ zone_id: a, direction: departure, trips: 3, mean_distance_km: 3 }]
+
+  - name: only_kept_trips_with_both_ends_are_in_the_graph
+    model: zone_od_flows
+    given:
+      - *window
+      - *zones
+      - input: ref('int_monthly_trips')
+        format: csv
+        rows: |
+          month,outcome,origin_zone_number,destination_zone_number,row_count
+          2016-08,kept,0,0,2
+          2016-08,kept,0,,10
+          2016-08,ends_before_start,0,0,20
+    expect:
+      rows: [{ origin_zone_id: a, destination_zone_id: a, trips: 2 }]

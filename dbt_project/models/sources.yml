@@ -1,0 +1,27 @@
+sources:
+  - name: landed
+    description: What Python has read and located. Each table is an asset of the same name.
+    schema: main
+    tables:
+      - name: zone_shapes
+      - name: grid_cells
+      - name: located_trips
+      - name: located_posts
+      - name: zones_files
+      - name: trips_files
+      - name: posts_files
+      - name: street_images_files
+      - name: land_use_files
+      - name: checkins_files
+      - name: zones_rows
+      - name: street_images_rows
+      - name: land_use_rows
+      - name: checkins_rows
+      - name: land_use_weights
+      - name: checkins_weights
+
+  - name: window
+    description: The months to pool, and the settings that SQL needs.
+    schema: "{{ target.schema }}"
+    tables:
+      - name: analysis_window

@@ -1,0 +1,17 @@
+mixfunc:
+  target: current
+  outputs:
+    current: &build
+      type: duckdb
+      path: "{{ env_var('MIXFUNC_BUILD_DATABASE') }}"
+      schema: main
+      # Other steps open the file between dbt's invocations.
+      keep_open: false
+      threads: 1
+      settings:
+        memory_limit: 1200MB
+        preserve_insertion_order: false
+    # Pools an earlier window from the same monthly tables.
+    past:
+      <<: *build
+      schema: past

@@ -1,0 +1,3 @@
+from mixfunc_assets.cli import main
+
+main()

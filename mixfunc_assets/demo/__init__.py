@@ -1,0 +1,1 @@
+"""A synthetic city whose functions are planted, so that the right answer is known."""

@@ -1,0 +1,1 @@
+"""Vectors for zones, verbs and images. Each module takes frames, settings and a seed."""

@@ -1,0 +1,1 @@
+"""From embeddings to named shares. Each module takes frames, settings and a seed."""

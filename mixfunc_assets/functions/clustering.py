@@ -1,0 +1,94 @@
+"""Fuzzy c-means from k-means starts (Hu et al., section 3.2)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import skfuzzy
+from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances, silhouette_score
+
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.settings.model import Fuzzy
+
+_COLLAPSED_BELOW = 1.5
+_POINTS_PER_CLUSTER = 2
+_SILHOUETTE_SAMPLE = 1000
+
+
+def cluster(points: np.ndarray, k: int, settings: Fuzzy, starts: int, seed: int) -> np.ndarray:
+    """Memberships as starts × points × clusters."""
+    points = _prepared(points, settings)
+    found = []
+    for start in np.random.default_rng(seed).integers(2**31, size=starts):
+        labels = KMeans(k, n_init=1, random_state=start).fit_predict(points)
+        # scikit-fuzzy starts from memberships, whose first step gives the k-means centres.
+        found.append(refine(points, np.eye(k)[labels], settings))
+    return np.stack(found)
+
+
+def refine(points: np.ndarray, memberships: np.ndarray, settings: Fuzzy) -> np.ndarray:
+    result = skfuzzy.cmeans(
+        _prepared(points, settings).T,
+        memberships.shape[1],
+        settings.fuzziness,
+        error=1e-3 * np.sqrt(len(points)),
+        maxiter=100,
+        metric=settings.metric,
+        init=memberships.T,
+    )
+    return np.asarray(result[1].T)
+
+
+def partition_coefficient(memberships: np.ndarray) -> float:
+    """Equation 6: 1 for a hard partition, and 1/k when every point belongs everywhere alike."""
+    return float((memberships**2).sum(axis=-1).mean())
+
+
+def is_collapsed(coefficient: float, k: int) -> bool:
+    return coefficient < _COLLAPSED_BELOW / k
+
+
+def refuse_collapse(memberships: np.ndarray, section: str) -> None:
+    k = memberships.shape[-1]
+    if is_collapsed(coefficient := partition_coefficient(memberships), k):
+        raise NoResultError(
+            f"The clustering collapsed: its partition coefficient is {coefficient:.3f}, under "
+            f"{_COLLAPSED_BELOW}/K = {_COLLAPSED_BELOW / k:.3f}, so all shares would be about equal. "
+            f'Lower fuzziness under [model.{section}] toward 1, or use preset = "recommended".'
+        )
+
+
+def largest_k(points: np.ndarray) -> int:
+    return len(np.unique(points, axis=0)) // _POINTS_PER_CLUSTER
+
+
+def curve(
+    points: np.ndarray, ks: Iterable[int], settings: Fuzzy, repeats: int, seed: int
+) -> pd.DataFrame:
+    """Partition coefficient and silhouette for each number of clusters and repeat."""
+    sample = np.random.default_rng(seed).permutation(len(points))[:_SILHOUETTE_SAMPLE]
+    distances = pairwise_distances(points[sample], metric=settings.metric)
+    rows = []
+    for k in (k for k in ks if k <= largest_k(points)):
+        for repeat, memberships in enumerate(cluster(points, k, settings, repeats, seed)):
+            labels = memberships.argmax(axis=1)[sample]
+            defined = len(set(labels)) > 1
+            silhouette = (
+                silhouette_score(distances, labels, metric="precomputed") if defined else np.nan
+            )
+            rows.append((k, repeat + 1, partition_coefficient(memberships), silhouette))
+    return pd.DataFrame(rows, columns=["k", "repeat", "partition_coefficient", "silhouette"])
+
+
+def elbow(scores: pd.DataFrame) -> int:
+    """The k at which the partition coefficient's fall levels off. Its maximum is always at 2."""
+    mean = scores.groupby("k")["partition_coefficient"].mean()
+    chord = np.interp(mean.index, mean.index[[0, -1]], mean.iloc[[0, -1]])
+    return int((chord - mean).idxmax())
+
+
+def _prepared(points: np.ndarray, settings: Fuzzy) -> np.ndarray:
+    if settings.metric != "cosine":
+        return points
+    return np.asarray(points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12))

@@ -1,0 +1,138 @@
+"""The consensus of many named clusterings.
+
+Starts end in rival optima, and a cluster may be divided between names. So each start is named by
+itself, and the pieces of one name are pooled into at most k prototypes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from mixfunc_assets.functions import naming
+from mixfunc_assets.functions.naming import UNNAMED
+from mixfunc_assets.functions.straightening import straighten
+from mixfunc_assets.functions.zone_data import ZoneData
+from mixfunc_assets.settings.model import Naming
+
+# A function that is less than this in every zone is a trace of doubt, not a finding.
+_WORTH_NAMING = 0.15
+
+
+@dataclass(frozen=True)
+class _Piece:
+    function: str
+    membership: np.ndarray
+    from_land_use: float
+
+
+@dataclass(frozen=True)
+class Clustered:
+    """The zones that could be placed, their points, and memberships as starts × zones × clusters."""
+
+    data: ZoneData
+    points: np.ndarray
+    starts: np.ndarray
+
+
+def named_shares(
+    clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming
+) -> pd.DataFrame:
+    """Zones × functions, without pooling into prototypes. All unnamed clusters count as one."""
+    data = clustered.data
+    totals = _totals(_pieces(clustered.starts, data, land_use, settings))
+    shares = np.stack(list(totals.values()), axis=1)
+    straight = straighten(shares, clustered.points, data.reliability, settings.straighten)
+    return pd.DataFrame(straight, data.zones, list(totals))
+
+
+def find(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) -> pd.DataFrame:
+    """One row per prototype and zone: `function`, `named_by`, `evidence` and `membership`."""
+    data, starts = clustered.data, clustered.starts
+    most = min(settings.max_prototypes, starts.shape[2])
+    pieces = _pooled(_pieces(starts, data, land_use, settings), most)
+    memberships = np.stack([piece.membership for piece in pieces], axis=1) + 1e-12
+    memberships /= memberships.sum(axis=1, keepdims=True)
+
+    # A function's prototypes keep their proportions to each other.
+    groups = pd.factorize(
+        np.array([str(n) if p.function == UNNAMED else p.function for n, p in enumerate(pieces)])
+    )[0]
+    shares = memberships @ np.eye(groups.max() + 1)[groups]
+    straight = straighten(shares, clustered.points, data.reliability, settings.straighten)
+    memberships *= (straight / shares)[:, groups]
+    clues = naming.gather(memberships, data, land_use)
+
+    rows = []
+    unnamed = 0
+    for index, piece in enumerate(pieces):
+        function = piece.function
+        by_land_use = piece.from_land_use > piece.membership.sum() / 2
+        named_by = "land_use" if by_land_use else "rhythm" if data.led_by_trips else "verbs"
+        evidence = naming.explain(clues, index, function, named_by)
+        if function == UNNAMED:
+            unnamed += 1
+            function, named_by = f"{UNNAMED}_{unnamed}", "nothing"
+        found_as = function
+        if own := settings.names.get(str(index + 1)) or settings.names.get(function):
+            function, named_by, evidence = own, "user", f"Found as {function}. {evidence}"
+        about = {"prototype": str(index + 1), "function": function, "found_as": found_as}
+        about |= {"named_by": named_by, "evidence": evidence}
+        rows.append(
+            pd.DataFrame({"zone_id": data.zones, "membership": memberships[:, index], **about})
+        )
+    return pd.concat(rows, ignore_index=True)
+
+
+def _pieces(
+    starts: np.ndarray, data: ZoneData, land_use: pd.DataFrame | None, settings: Naming
+) -> list[_Piece]:
+    """A piece for each cluster and name, after matching every start's clusters to the first's."""
+    sums: dict[tuple[int, str], np.ndarray] = {}
+    from_land_use: dict[tuple[int, str], float] = {}
+    for memberships in starts:
+        aligned = memberships[:, linear_sum_assignment(starts[0].T @ memberships, maximize=True)[1]]
+        parts = naming.name(naming.gather(aligned, data, land_use), settings)
+        for cluster, column in zip(*np.nonzero(parts.to_numpy() > 1e-6), strict=True):
+            named_by, function = parts.columns[column]
+            piece = aligned[:, cluster] * parts.iat[cluster, column] / len(starts)
+            key = (int(cluster), function)
+            sums[key] = sums.get(key, 0) + piece
+            from_land_use[key] = from_land_use.get(key, 0) + (named_by == "land_use") * piece.sum()
+    return [_Piece(key[1], sums[key], from_land_use[key]) for key in sorted(sums)]
+
+
+def _totals(pieces: list[_Piece]) -> dict[str, np.ndarray]:
+    totals: dict[str, np.ndarray] = {}
+    for piece in pieces:
+        totals[piece.function] = totals.get(piece.function, 0) + piece.membership
+    return totals
+
+
+def _pooled(pieces: list[_Piece], k: int) -> list[_Piece]:
+    """At most k pieces, the largest function first."""
+    totals = _totals(pieces)
+    by_size = sorted(totals, key=lambda function: -totals[function].sum())
+    functions = [function for function in by_size if totals[function].max() >= _WORTH_NAMING][:k]
+    pieces = [piece for piece in pieces if piece.function in functions or len(pieces) <= k]
+
+    while len(pieces) > k:
+        pieces.sort(key=lambda piece: piece.membership.sum())
+        smallest = next(p for p in pieces if sum(q.function == p.function for q in pieces) > 1)
+        pieces = [piece for piece in pieces if piece is not smallest]
+        nearest = max(
+            (piece for piece in pieces if piece.function == smallest.function),
+            key=lambda piece: (
+                piece.membership @ smallest.membership / np.linalg.norm(piece.membership)
+            ),
+        )
+        merged = _Piece(
+            nearest.function,
+            nearest.membership + smallest.membership,
+            nearest.from_land_use + smallest.from_land_use,
+        )
+        pieces = [merged if piece is nearest else piece for piece in pieces]
+    return sorted(
+        pieces, key=lambda piece: (by_size.index(piece.function), -piece.membership.sum())
+    )

@@ -1,0 +1,51 @@
+"""China's offset datums, which no projection library knows. Arrays are in degrees."""
+
+import numpy as np
+
+Points = tuple[np.ndarray, np.ndarray]
+
+# GCJ-02 is defined on the Krasovsky ellipsoid.
+_SEMI_MAJOR_METRES = 6378245.0
+_ECCENTRICITY_SQUARED = 0.00669342162296594323
+_BAIDU_FREQUENCY = np.pi * 3000 / 180
+
+
+def wgs84_to_gcj02(lon: np.ndarray, lat: np.ndarray) -> Points:
+    x, y = lon - 105, lat - 35
+
+    def waves(value: np.ndarray, *terms: tuple[float, float]) -> np.ndarray:
+        return np.sum([size * np.sin(value * np.pi / span) for size, span in terms], axis=0) * 2 / 3
+
+    ripple = waves(x, (20, 1 / 6), (20, 1 / 2))
+    east = 300 + x + 2 * y + 0.1 * x * x + 0.1 * x * y + 0.1 * np.sqrt(np.abs(x)) + ripple
+    east += waves(x, (20, 1), (40, 3), (150, 12), (300, 30))
+    north = -100 + 2 * x + 3 * y + 0.2 * y * y + 0.1 * x * y + 0.2 * np.sqrt(np.abs(x)) + ripple
+    north += waves(y, (20, 1), (40, 3), (160, 12), (320, 30))
+
+    curvature = 1 - _ECCENTRICITY_SQUARED * np.sin(np.radians(lat)) ** 2
+    parallel_radius = _SEMI_MAJOR_METRES / np.sqrt(curvature) * np.cos(np.radians(lat))
+    meridian_radius = _SEMI_MAJOR_METRES * (1 - _ECCENTRICITY_SQUARED) / curvature**1.5
+    in_china = (lon > 72.004) & (lon < 137.8347) & (lat > 0.8293) & (lat < 55.8271)
+    return (
+        lon + in_china * np.degrees(east / parallel_radius),
+        lat + in_china * np.degrees(north / meridian_radius),
+    )
+
+
+def wgs84_to_bd09(lon: np.ndarray, lat: np.ndarray) -> Points:
+    x, y = wgs84_to_gcj02(lon, lat)
+    radius = np.hypot(x, y) + 0.00002 * np.sin(y * _BAIDU_FREQUENCY)
+    angle = np.arctan2(y, x) + 0.000003 * np.cos(x * _BAIDU_FREQUENCY)
+    return radius * np.cos(angle) + 0.0065, radius * np.sin(angle) + 0.006
+
+
+FROM_WGS84 = {"GCJ02": wgs84_to_gcj02, "BD09": wgs84_to_bd09}
+
+
+def to_wgs84(datum: str, lon: np.ndarray, lat: np.ndarray) -> Points:
+    """Invert the offset by iteration: the usual single step is off by metres."""
+    guess_lon, guess_lat = lon, lat
+    for _ in range(4):
+        shifted_lon, shifted_lat = FROM_WGS84[datum](guess_lon, guess_lat)
+        guess_lon, guess_lat = guess_lon + lon - shifted_lon, guess_lat + lat - shifted_lat
+    return guess_lon, guess_lat

@@ -1,0 +1,130 @@
+"""Finding the columns that the settings name, wherever a file keeps them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.settings import Source
+
+_NUMERIC_ROLE = re.compile(r"(.*_)?(time|lon|lat|weight|heading|km|geometry)")
+_STARTS_LIKE_A_VALUE = re.compile(r"\W*\d[\d\W]*([eET][\d\W]*Z?)?|.*\d:\d\d.*|.*\d[.,]\d{3}.*")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to take from a file. With `every_column`, columns keep the file's own names."""
+
+    source: Source
+    every_column: bool = False
+    batch_rows: int = 250_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows of a file, a column per role. The file's own geometry is WKB in `geometry`."""
+
+    table: pa.Table
+    lines: np.ndarray
+    malformed_lines: list[int] = field(default_factory=list)
+    # None for a plain table; empty for a geometry file that does not say.
+    crs: str | None = None
+    decimal_comma_likely: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None
+    first_data_row: int
+    width: int
+    positions: dict[str, int]
+
+
+class ColumnError(MixfuncError):
+    pass
+
+
+def plain(name: str) -> str:
+    """A column's name without what people vary freely: case, spaces and separators."""
+    return re.sub(r"[\s_\-\ufeff\u200b]+", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def pick(names: Sequence[str], request: Request) -> dict[str, int]:
+    """The position of each role among the named columns."""
+    if request.every_column:
+        return {name.strip() or str(index + 1): index for index, name in enumerate(names)}
+    source = request.source
+    positions = {}
+    for role, column in source.columns.items():
+        matches = _matches(names, column)
+        if len(matches) != 1:
+            problem = "more than one column" if matches else "no column"
+            wanted = " or ".join(column) if isinstance(column, list) else column
+            raise ColumnError(
+                f'{problem} "{wanted}". It has: {", ".join(name[:40] for name in names[:40])}.\n'
+                f"Set {role} under [{source.kind}.columns] to a name, or to a position from 1."
+            )
+        positions[role] = matches[0]
+    return positions
+
+
+def find_layout(rows: Sequence[Sequence[str]], request: Request) -> Layout:
+    """Where the header and the data begin among the first rows of a sheet or a text file."""
+    filled = {index: row for index, row in enumerate(rows) if any(cell.strip() for cell in row)}
+    columns = request.source.columns
+    by_name = not request.every_column and any(not isinstance(c, int) for c in columns.values())
+    if by_name:
+        for index, row in filled.items():
+            if all(_matches(row, column) for column in columns.values()):
+                below = Counter(len(other) for at, other in filled.items() if at > index)
+                # A closing delimiter may end the header alone, or every row but the header.
+                widths = range(_used_width(row), len(row) + 2)
+                width = max(widths, key=lambda width: (below[width], width == len(row)))
+                return Layout(list(row), index + 1, width, pick(row, request))
+
+    width = Counter(len(row) for row in reversed(filled.values())).most_common(1)[0][0]
+    whole = {index: row for index, row in filled.items() if len(row) == width}
+    # A spreadsheet pads a title to the table's width, but fills few of its cells.
+    usual = float(np.median([_filled_cells(row) for row in whole.values()]))
+    index, first = next(item for item in whole.items() if _filled_cells(item[1]) > usual / 2)
+    if by_name or _is_header(first, request):
+        return Layout(list(first), index + 1, width, pick(first, request))
+    return Layout(None, index, width, pick([str(n + 1) for n in range(width)], request))
+
+
+def _is_header(row: Sequence[str], request: Request) -> bool:
+    numeric = [
+        row[column - 1]
+        for role, column in request.source.columns.items()
+        if isinstance(column, int) and column <= len(row) and _NUMERIC_ROLE.fullmatch(role)
+    ]
+    return not any(_STARTS_LIKE_A_VALUE.fullmatch(cell.strip()) for cell in numeric or row)
+
+
+def _matches(names: Sequence[str], column: str | int | list[str]) -> list[int]:
+    if isinstance(column, int):
+        return [column - 1] if column <= len(names) else []
+    for wanted in [column] if isinstance(column, str) else column:
+        exact = [index for index, name in enumerate(names) if name == wanted]
+        alike = [index for index, name in enumerate(names) if plain(name) == plain(wanted)]
+        if alike:
+            return exact or alike
+    return []
+
+
+def _filled_cells(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _used_width(row: Sequence[str]) -> int:
+    return max(index for index, cell in enumerate(row) if cell.strip()) + 1
+
+
+def table_of(rows: Sequence[Sequence[str]], layout: Layout) -> pa.Table:
+    columns = {role: [row[at] for row in rows] for role, at in layout.positions.items()}
+    return pa.table({role: pa.array(cells, pa.string()) for role, cells in columns.items()})

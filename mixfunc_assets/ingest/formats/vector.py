@@ -1,0 +1,35 @@
+"""Shapefile, GeoPackage, GeoJSON and the other vector formats of GDAL."""
+
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyogrio
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest.formats.columns import Batch, Request, pick
+
+
+def read(address: str, request: Request) -> Iterator[Batch]:
+    source = request.source
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)
+        layers = [name for name, geometry in pyogrio.list_layers(address) if geometry]
+        if source.layer not in layers and (source.layer or len(layers) != 1):
+            raise MixfuncError(
+                f"it has the layers: {', '.join(layers) or 'none'}.\n"
+                f"Choose one with layer under [{source.kind}]."
+            )
+        about, table = pyogrio.read_arrow(
+            address,
+            layer=source.layer or layers[0],
+            encoding=source.encoding if address.lower().endswith(".shp") else None,
+            datetime_as_string=True,
+        )
+    names = list(about["fields"])
+    columns = {role: table[names[position]] for role, position in pick(names, request).items()}
+    columns.setdefault("geometry", table[about["geometry_name"] or "wkb_geometry"])
+    roles = pa.table(columns)
+    roles.validate(full=True)
+    yield Batch(roles, np.arange(len(table)) + 1, crs=about["crs"] or "")

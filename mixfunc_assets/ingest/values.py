@@ -1,0 +1,74 @@
+"""Numbers, codes and text from columns of any type."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mixfunc_assets.errors import MixfuncError
+
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_MISSING = pa.array(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"])
+
+
+def untyped(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """One plain array, without the wrappers that files add."""
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    if isinstance(column, pa.ExtensionArray):
+        column = column.storage
+    return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+
+
+def texts(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return pc.utf8_trim_whitespace(untyped(column).cast(pa.string()))
+
+
+def codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Ids and class codes as text, in which `4`, `4.0` and `4,0` are the same."""
+    column = untyped(column)
+    if pa.types.is_floating(column.type):
+        # Arrow writes large floats with an exponent.
+        whole = pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 2.0**62))
+        integers = pc.if_else(whole, column, None).cast(pa.int64())
+        column = pc.coalesce(integers.cast(pa.string()), column.cast(pa.string()))
+    text = pc.replace_substring_regex(texts(column), r"^(-?\d+)[.,]0+$", r"\1")
+    return pc.if_else(pc.is_in(text, _MISSING), None, text)
+
+
+def comparable(code: pa.Array) -> pa.Array:
+    """Codes as they are matched between files: spreadsheets drop leading zeros."""
+    return pc.replace_substring_regex(pc.utf8_lower(code), r"^0+(\d+)$", r"\1")
+
+
+def numbers(column: pa.Array | pa.ChunkedArray, comma_is_decimal: bool | None = True) -> np.ndarray:
+    """Floats, NaN where a cell holds none. `comma_is_decimal=None` lets the values decide."""
+    column = untyped(column)
+    try:
+        parsed = column.cast(pa.float64(), safe=False)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        text = pc.replace_substring_regex(texts(column), r"[\s\x{a0}\x{202f}'°]", "")
+        text = _with_decimal_points(pc.replace_substring(text, "\u2212", "-"), comma_is_decimal)
+        parsed = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None).cast(pa.float64())
+    values = parsed.to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _with_decimal_points(text: pa.Array, comma_is_decimal: bool | None) -> pa.Array:
+    def found(pattern: str) -> pa.Array:
+        return text.filter(pc.match_substring_regex(text, pattern))
+
+    if not len(with_comma := found(r"\d,\d")):
+        return text
+    if len(found(r"\d\.\d{3},\d")):
+        return pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
+    if len(found(r"\d,\d{3}[.,]\d")):
+        return pc.replace_substring(text, ",", "")
+    could_be_thousands = len(found(r"^-?[1-9]\d{0,2},\d{3}$")) == len(with_comma)
+    if comma_is_decimal is None and could_be_thousands:
+        if not len(found(r"\.\d")):
+            raise MixfuncError(
+                f'"{with_comma[0]}" may have a decimal comma or a thousands separator.\n'
+                "Save the column without separators."
+            )
+        return pc.replace_substring(text, ",", "")
+    return pc.replace_substring(text, ",", ".")

@@ -1,0 +1,12 @@
+"""Sizes past which input is refused. Each lies well above real use; docs/sources.md lists them."""
+
+LINE_CHARACTERS = 1_000_000
+TEXT_CHARACTERS = 20_000
+ARCHIVE_BYTES = 200 * 2**30
+ARCHIVE_MEMBERS = 10_000
+ARCHIVE_RATIO = 500
+WORKBOOK_BYTES = 2 * 2**30
+IMAGE_PIXELS = 100_000_000
+RASTER_PIXELS = 400_000_000
+ZONES = 20_000
+CELLS = 1_000_000

@@ -1,0 +1,1 @@
+"""The Dagster side: assets, checks, the job and its automation."""

@@ -1,0 +1,76 @@
+"""The dbt models as assets, and their tests as asset checks."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from typing import Any
+
+import dagster as dg
+import dagster_dbt
+
+from mixfunc_assets.orchestration.dbt_runner import Dbt
+from mixfunc_assets.orchestration.metadata import describe
+from mixfunc_assets.orchestration.months import report_months
+from mixfunc_assets.orchestration.site import WRITER, Site
+from mixfunc_assets.warehouse.monthly import MonthlyTables
+
+_GROUPS = {"staging": "monthly", "monthly": "monthly", "pooled": "pooled"}
+
+
+class _Translator(dagster_dbt.DagsterDbtTranslator):
+    def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
+        return dg.AssetKey(dbt_resource_props["name"])
+
+    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str | None:
+        return next((_GROUPS[tag] for tag in dbt_resource_props["tags"] if tag in _GROUPS), None)
+
+
+def dbt_assets(site: Site) -> list[dg.AssetsDefinition]:
+    dbt = Dbt(site)
+    manifest = json.loads(dbt.manifest_path().read_text(encoding="utf-8"))
+    return [_layer(site, dbt, manifest, tag) for tag in _GROUPS]
+
+
+def _layer(site: Site, dbt: Dbt, manifest: dict[str, Any], tag: str) -> dg.AssetsDefinition:
+    is_monthly = tag == "monthly"
+
+    @dagster_dbt.dbt_assets(
+        manifest=manifest,
+        select=f"tag:{tag}",
+        name=f"dbt_{tag}",
+        dagster_dbt_translator=_Translator(),
+        partitions_def=site.partitions if is_monthly else None,
+        backfill_policy=dg.BackfillPolicy.single_run() if is_monthly else None,
+        required_resource_keys=set(WRITER),
+    )
+    def layer(context: dg.AssetExecutionContext) -> Iterator[Any]:
+        models = sorted(key.path[0] for key in context.selected_asset_keys)
+        checks = {key.name: key for key in context.selected_asset_check_keys}
+        sources = {m: "located_posts" if m.endswith("posts") else "located_trips" for m in models}
+        with (
+            MonthlyTables(site.database).rebuilding(sources)
+            if is_monthly
+            else nullcontext({}) as stale
+        ):
+            results = dbt.run("build", [*models, *checks])
+            tests = [result for result in results if result.node.name in checks]
+
+        with site.database.connect() as connection:
+            built = [
+                r.node.name for r in results if r.node.name in models and r.status == "success"
+            ]
+            described = {model: describe(connection, model) for model in built}
+        for model, metadata in described.items():
+            if is_monthly:
+                yield report_months(context, model, stale[model], metadata)
+            else:
+                yield dg.MaterializeResult(asset_key=model, metadata=metadata)
+        for test in tests:
+            yield dg.AssetCheckResult(
+                asset_key=checks[test.node.name].asset_key,
+                check_name=test.node.name,
+                passed=test.status == "pass",
+                metadata={"failing_rows": test.failures},
+            )
+
+    return layer

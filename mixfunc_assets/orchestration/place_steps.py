@@ -1,0 +1,75 @@
+"""Zones, cells, and the reference layers that lie in them."""
+
+import pandas as pd
+
+from mixfunc_assets.ingest import layers
+from mixfunc_assets.ingest import zones as zone_files
+from mixfunc_assets.ingest.geography import Geography
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.orchestration.step import Steps
+from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.settings.sources import Checkins, LandUse, Zones
+
+steps = Steps("places")
+
+
+@steps.add()
+def zones_rows(zones_files: pd.DataFrame, zones: Zones, site: Site) -> pd.DataFrame:
+    """One row per row of the zone files, kept or with the reason why not."""
+    rows = site.ledger("zones").undated_rows(zones_files)
+    return zone_files.judge_rows(rows, has_ids="id" in zones.columns)
+
+
+@steps.add()
+def zone_shapes(zones_rows: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+    """One row per zone: its polygons as one valid shape in WGS84."""
+    return zone_files.merge(zones_rows, grid.cell_metres)
+
+
+@steps.add()
+def grid_cells(zone_shapes: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+    """One row per square cell that touches a zone."""
+    geography = Geography(zone_shapes, grid.cell_metres)
+    return geography.grid.cells_touching(geography.shapes)
+
+
+@steps.add()
+def land_use_rows(
+    land_use_files: pd.DataFrame,
+    zone_shapes: pd.DataFrame,
+    land_use: list[LandUse],
+    grid: Grid,
+    site: Site,
+) -> pd.DataFrame:
+    """One row per land-use record, with its function, kept or with the reason why not."""
+    rows = site.ledger("land_use").undated_rows(land_use_files)
+    return layers.judge_rows(rows, land_use, Geography(zone_shapes, grid.cell_metres))
+
+
+@steps.add()
+def checkins_rows(
+    checkins_files: pd.DataFrame,
+    zone_shapes: pd.DataFrame,
+    checkins: list[Checkins],
+    grid: Grid,
+    site: Site,
+) -> pd.DataFrame:
+    """One row per check-in record, with its function, kept or with the reason why not."""
+    rows = site.ledger("checkins").undated_rows(checkins_files)
+    return layers.judge_rows(rows, checkins, Geography(zone_shapes, grid.cell_metres))
+
+
+@steps.add()
+def land_use_weights(
+    land_use_rows: pd.DataFrame, zone_shapes: pd.DataFrame, grid_cells: pd.DataFrame, grid: Grid
+) -> pd.DataFrame:
+    """One row per zone or cell and function: how much of that land use lies there."""
+    return layers.weights(land_use_rows, Geography(zone_shapes, grid.cell_metres), grid_cells)
+
+
+@steps.add()
+def checkins_weights(
+    checkins_rows: pd.DataFrame, zone_shapes: pd.DataFrame, grid_cells: pd.DataFrame, grid: Grid
+) -> pd.DataFrame:
+    """One row per zone or cell and function: how many check-ins of that kind lie there."""
+    return layers.weights(checkins_rows, Geography(zone_shapes, grid.cell_metres), grid_cells)

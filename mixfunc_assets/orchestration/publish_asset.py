@@ -1,0 +1,68 @@
+"""The last asset: the file that users open."""
+
+from collections.abc import Collection
+
+import dagster as dg
+import pandas as pd
+
+import mixfunc_assets
+from mixfunc_assets import atomic
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.orchestration.site import WRITER, Site
+from mixfunc_assets.warehouse import publishing
+from mixfunc_assets.warehouse.dictionary import published_tables
+from mixfunc_assets.warehouse.folder import FORMAT_VERSION
+
+_RESULTS = ("zone_functions",)
+
+
+def publish_asset(
+    site: Site, in_graph: Collection[str], lacking: dict[str, str]
+) -> dg.AssetsDefinition:
+    """`lacking` says why a table is not in the graph."""
+    tables = [name for name in published_tables() if name in in_graph]
+
+    @dg.asset(
+        deps=tables, group_name="results", kinds={"duckdb"}, required_resource_keys=set(WRITER)
+    )
+    def published() -> dg.MaterializeResult:
+        """`mixfunc.duckdb`, built anew and then renamed into place."""
+        left_out = _skipped(site, tables) | {
+            n: why for n, why in lacking.items() if n in published_tables()
+        }
+        if all(name in left_out for name in _RESULTS):
+            reasons = dict.fromkeys(left_out[name] for name in _RESULTS)
+            raise MixfuncError("\n".join(["Neither method has a result.", *reasons]))
+
+        reasons_table = pd.DataFrame(
+            left_out.items(), columns=["table_name", "reason"], dtype="str"
+        )
+        site.database.write("left_out", reasons_table)
+        site.database.write("about", _about(site))
+        filled = [name for name in published_tables() if name not in left_out]
+        with atomic.replacing(site.warehouse.published) as draft:
+            publishing.build(site.database, filled, draft)
+        path = dg.MetadataValue.path(site.warehouse.published)
+        return dg.MaterializeResult(metadata={"path": path, "tables_filled": len(filled)})
+
+    return published
+
+
+def _skipped(site: Site, tables: list[str]) -> dict[str, str]:
+    rows = site.database.query("from step_results where skipped_because is not null")
+    return {
+        name: why for name, why in rows[["name", "skipped_because"]].to_numpy() if name in tables
+    }
+
+
+def _about(site: Site) -> pd.DataFrame:
+    window = site.database.read("analysis_window").iloc[0]
+    facts = {
+        "format_version": FORMAT_VERSION,
+        "product_version": mixfunc_assets.__version__,
+        "city": site.city.city.name,
+        "window_first_month": window["first_month"],
+        "window_last_month": window["last_month"],
+        "settings": site.city.model_dump_json(exclude={"compute"}),
+    }
+    return pd.DataFrame({"key": list(facts), "value": list(map(str, facts.values()))})

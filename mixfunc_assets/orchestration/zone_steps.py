@@ -1,0 +1,165 @@
+"""The zone method (Hu et al.). torch and gensim are imported by the steps that need them."""
+
+import pandas as pd
+
+from mixfunc_assets.embeddings import draws
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.functions import features as joining
+from mixfunc_assets.functions import intervals as uncertainty
+from mixfunc_assets.functions import prototypes as consensus
+from mixfunc_assets.functions import zone_method
+from mixfunc_assets.functions.tables import by_place
+from mixfunc_assets.functions.zone_data import ZoneData, profile_zones
+from mixfunc_assets.orchestration.step import Steps
+from mixfunc_assets.settings.model import (
+    Clustering,
+    Dynamics,
+    Evidence,
+    Features,
+    Intervals,
+    Mobility,
+    Naming,
+    Semantics,
+    ZoneModel,
+)
+from mixfunc_assets.text.word_lists import WordLists
+
+steps = Steps("zone_method")
+
+
+@steps.add(check="enough_zones_have_data")
+def zone_profiles(
+    zone_evidence: pd.DataFrame,
+    zone_hourly_flows: pd.DataFrame | None,
+    zone_verb_frequencies: pd.DataFrame | None,
+    word_lists: WordLists,
+    evidence: Evidence,
+) -> pd.DataFrame:
+    """One row per zone with enough data: its week of trips and its telling verbs."""
+    zones = zone_method.zones_to_model(zone_evidence, evidence)
+    return profile_zones(zones, zone_hourly_flows, zone_verb_frequencies, word_lists.seed_verbs)
+
+
+@steps.add("pytorch")
+def dynamics_embeddings(
+    zone_hourly_flows: pd.DataFrame,
+    zone_evidence: pd.DataFrame,
+    evidence: Evidence,
+    dynamics: Dynamics,
+    intervals: Intervals,
+    seed: int,
+) -> pd.DataFrame:
+    """One row per zone and draw: its weekly rhythm, as a TCN encodes it."""
+    from mixfunc_assets.embeddings.dynamics import embed_draws
+
+    flows = zone_hourly_flows[
+        zone_hourly_flows["zone_id"].isin(_with_trips(zone_evidence, evidence))
+    ]
+    return draws.as_table("dynamics", embed_draws(flows, dynamics, intervals, seed))
+
+
+@steps.add("pecanpy")
+def mobility_embeddings(
+    zone_od_flows: pd.DataFrame, mobility: Mobility, intervals: Intervals, seed: int
+) -> pd.DataFrame:
+    """One row per zone and draw: its place in the network of trips."""
+    from mixfunc_assets.embeddings.mobility import embed_draws
+
+    return draws.as_table("mobility", embed_draws(zone_od_flows, mobility, intervals, seed))
+
+
+@steps.add("gensim")
+def semantics_embeddings(
+    post_sample: pd.DataFrame, semantics: Semantics, intervals: Intervals, seed: int
+) -> pd.DataFrame:
+    """One row per zone and draw: what its posts are about."""
+    from mixfunc_assets.embeddings.semantics import embed_draws
+
+    return draws.as_table("semantics", embed_draws(post_sample, semantics, intervals, seed))
+
+
+@steps.add()
+def zone_vectors(
+    zone_profiles: pd.DataFrame,
+    dynamics_embeddings: pd.DataFrame | None,
+    mobility_embeddings: pd.DataFrame | None,
+    semantics_embeddings: pd.DataFrame | None,
+) -> pd.DataFrame:
+    """One row per zone to model, draw, and embedding that the city's data allows."""
+    tables = [dynamics_embeddings, mobility_embeddings, semantics_embeddings]
+    if not (learned := [table for table in tables if table is not None]):
+        raise NoResultError("There is too little data to learn any embedding of the zones.")
+    vectors = pd.concat(learned)
+    return vectors[vectors["zone_id"].isin(zone_profiles["zone_id"])]
+
+
+@steps.add()
+def zone_embeddings(zone_profiles: pd.DataFrame, zone_vectors: pd.DataFrame) -> pd.DataFrame:
+    return joining.published_vectors(ZoneData.of(zone_profiles, zone_vectors))
+
+
+@steps.add("scikitlearn", check="clustering_has_not_collapsed")
+def zone_clusters(
+    zone_profiles: pd.DataFrame,
+    zone_vectors: pd.DataFrame,
+    features: Features,
+    clustering: Clustering,
+    seed: int,
+) -> pd.DataFrame:
+    """One row per zone: its joined features, and its memberships from each start of c-means."""
+    data = ZoneData.of(zone_profiles, zone_vectors)
+    return zone_method.as_table(zone_method.cluster_zones(data, features, clustering, seed))
+
+
+@steps.add()
+def zone_memberships(
+    zone_clusters: pd.DataFrame,
+    zone_profiles: pd.DataFrame,
+    land_use_shares: pd.DataFrame | None,
+    naming: Naming,
+) -> pd.DataFrame:
+    clustered = zone_method.from_table(zone_clusters, ZoneData.of(zone_profiles))
+    return consensus.find(clustered, by_place(land_use_shares, "zone"), naming)
+
+
+@steps.add()
+def prototypes(zone_memberships: pd.DataFrame) -> pd.DataFrame:
+    keys = ["prototype", "function", "named_by", "evidence"]
+    return zone_memberships.groupby(keys, as_index=False).agg(
+        mean_membership=("membership", "mean")
+    )
+
+
+@steps.add()
+def zone_functions(
+    zone_memberships: pd.DataFrame,
+    zone_clusters: pd.DataFrame,
+    zone_profiles: pd.DataFrame,
+    zone_vectors: pd.DataFrame,
+    land_use_shares: pd.DataFrame | None,
+    zone_model: ZoneModel,
+) -> pd.DataFrame:
+    data, land_use = ZoneData.of(zone_profiles, zone_vectors), by_place(land_use_shares, "zone")
+    clustered = zone_method.from_table(zone_clusters, data)
+    return uncertainty.shares_with_intervals(
+        zone_memberships, clustered, data, land_use, zone_model
+    )
+
+
+@steps.add()
+def zone_mixture(zone_functions: pd.DataFrame) -> pd.DataFrame:
+    return zone_method.mixture(zone_functions)
+
+
+@steps.add()
+def zones(
+    zone_shapes: pd.DataFrame, zone_evidence: pd.DataFrame, zone_mixture: pd.DataFrame | None
+) -> pd.DataFrame:
+    return zone_shapes.merge(zone_method.final_status(zone_evidence, zone_mixture))
+
+
+def _with_trips(zone_evidence: pd.DataFrame, settings: Evidence) -> pd.Series:
+    zones = zone_method.zones_to_model(zone_evidence, settings)
+    if not zones["has_trips"].any():
+        raise NoResultError(f"Too few zones have {settings.min_trip_ends:,} trip ends.")
+    return zones.loc[zones["has_trips"], "zone_id"]

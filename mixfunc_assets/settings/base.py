@@ -1,0 +1,45 @@
+"""What all sections of the settings share."""
+
+import difflib
+import zoneinfo
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    nearest = difflib.get_close_matches(word, known, n=1, cutoff=0.5)
+    return f'Did you mean "{nearest[0]}"?' if nearest else f"Known: {', '.join(known)}."
+
+
+class Section(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f'unknown key "{key}". {suggest(key, cls.model_fields)}')
+        return values
+
+
+def _known_timezone(name: str) -> str:
+    known = zoneinfo.available_timezones()
+    if name not in known:
+        nearest = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0)
+        raise ValueError(f'unknown time zone "{name}". Did you mean "{nearest[0]}"?')
+    return name
+
+
+def _beside_settings(path: Path, info: pydantic.ValidationInfo) -> Path:
+    found: Path = (info.context or {}).get("folder", Path()) / path.expanduser()
+    if not found.exists():
+        raise ValueError(f"{found} does not exist.")
+    return found
+
+
+Timezone = Annotated[str, pydantic.AfterValidator(_known_timezone)]
+ExistingPath = Annotated[Path, pydantic.AfterValidator(_beside_settings)]
+Share = Annotated[float, pydantic.Field(ge=0, le=1)]

@@ -1,0 +1,37 @@
+"""Reading a settings file."""
+
+import tomllib
+from pathlib import Path
+
+import pydantic
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.settings.city import City
+
+
+def load_city(path: Path | str) -> City:
+    path = Path(path).absolute()
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return City.model_validate(values, context={"path": path, "folder": path.parent})
+    except OSError as error:
+        raise MixfuncError(f"{path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise MixfuncError(f"{path}: not UTF-8. Save the settings as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise MixfuncError(f"{path}: not valid TOML: {error}.") from None
+    except pydantic.ValidationError as error:
+        raise MixfuncError(f"{path}: {_explain(error)}") from None
+
+
+def _explain(error: pydantic.ValidationError) -> str:
+    first = error.errors()[0]
+    # pydantic puts the type of each branch of a union into the location.
+    parts = [part for part in first["loc"] if part not in ("str", "int") and "[" not in str(part)]
+    where = "".join(f" {part + 1}" if isinstance(part, int) else f".{part}" for part in parts)[1:]
+    if first["type"] == "missing":
+        return f"{where} is missing."
+    if first["type"] == "list_type" and len(parts) == 1:
+        return f"write [[{where}]] with two pairs of brackets."
+    message = first["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{where}: " * bool(where) + message + "." * (not message.endswith("?"))

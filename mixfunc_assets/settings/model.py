@@ -1,0 +1,171 @@
+"""`[model]`: a sub-table for each step. The defaults are the `recommended` preset."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import pydantic
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from mixfunc_assets.settings.base import ExistingPath, Section, Share
+
+
+class Grid(Section, frozen=True):
+    cell_metres: float = Field(500, ge=20, le=20_000)
+
+
+class Words(Section, frozen=True):
+    """Files that replace the built-in word lists."""
+
+    stop_words: ExistingPath | None = None
+    stop_verbs: ExistingPath | None = None
+    seed_verbs: ExistingPath | None = None
+    adverts: ExistingPath | None = None
+    templates: ExistingPath | None = None
+
+
+class Cleaning(Section, frozen=True):
+    adverts_and_templates: bool = True
+    default_points: bool = True
+    posts_per_user: NonNegativeInt = 5
+
+
+class Evidence(Section, frozen=True):
+    min_trip_ends: PositiveInt = 200
+    min_posts: PositiveInt = 50
+    require_both: bool = False
+
+
+class Dynamics(Section, frozen=True):
+    dimensions: PositiveInt = 32
+    blocks: PositiveInt = 3
+    channels: PositiveInt = 32
+    kernel_size: int = Field(3, ge=2)
+    negatives: PositiveInt = 15
+    networks: PositiveInt = 4
+    steps: PositiveInt = 60
+    batch_size: int = Field(32, ge=2)
+    learning_rate: PositiveFloat = 0.005
+    clock: bool = True
+
+
+class Mobility(Section, frozen=True):
+    dimensions: int = Field(32, ge=2, multiple_of=2)
+    p: PositiveFloat = 1
+    q: tuple[PositiveFloat, PositiveFloat] = (0.5, 2)
+    walks: PositiveInt = 30
+    walk_length: int = Field(40, ge=2)
+    window: PositiveInt = 5
+    epochs: PositiveInt = 2
+    max_steps: NonNegativeInt = 1_000_000
+
+
+class Semantics(Section, frozen=True):
+    dimensions: PositiveInt = 32
+    window: PositiveInt = 5
+    negatives: PositiveInt = 5
+    epochs: PositiveInt = 20
+    # At most so many, to stay under the 10,000 words at which gensim cuts a document silently.
+    posts_per_document: int = Field(10, ge=1, le=20)
+    max_posts: NonNegativeInt = 100_000
+
+
+class Features(Section, frozen=True):
+    """The weight of each feature in the space where zones are clustered; 0 leaves it out."""
+
+    dynamics: NonNegativeFloat = 0.9
+    mobility: NonNegativeFloat = 1
+    semantics: NonNegativeFloat = 1
+    commute: NonNegativeFloat = 1.2
+    profile: NonNegativeFloat = 0.7
+    verbs: NonNegativeFloat = 2
+    standardise: bool = True
+
+
+class Fuzzy(Section, frozen=True):
+    """What every use of fuzzy c-means has to choose."""
+
+    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"]
+    fuzziness: float = Field(gt=1)
+    metric: Literal["cosine", "euclidean"]
+
+
+class Clustering(Fuzzy, frozen=True):
+    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"] = 8
+    fuzziness: float = Field(1.6, gt=1)
+    metric: Literal["cosine", "euclidean"] = "euclidean"
+    starts: PositiveInt = 24
+    repeats: PositiveInt = 5
+
+
+class Naming(Section, frozen=True):
+    split: bool = True
+    max_prototypes: int = Field(8, ge=2)
+    straighten: Share = 0.7
+    names: dict[str, Annotated[str, Field(min_length=1)]] = {}
+
+
+class Intervals(Section, frozen=True):
+    draws: int = Field(16, ge=2)
+    retrainings: PositiveInt = 1
+
+
+@dataclass(frozen=True)
+class ZoneModel:
+    """The settings that lead from embeddings to shares."""
+
+    features: Features
+    clustering: Clustering
+    naming: Naming
+    intervals: Intervals
+    seed: int
+
+
+# Where a paper's text is silent, these follow its authors' code.
+PAPER: dict[str, dict[str, Any]] = {
+    "cleaning": {"adverts_and_templates": False, "default_points": False, "posts_per_user": 0},
+    "evidence": {"min_trip_ends": 1200, "min_posts": 600, "require_both": True},
+    "dynamics": {
+        "clock": False,
+        "negatives": 5,
+        "networks": 1,
+        "steps": 400,
+        "learning_rate": 0.001,
+    },
+    "mobility": {"walks": 80, "walk_length": 80, "epochs": 1, "max_steps": 0},
+    "semantics": {"epochs": 40, "posts_per_document": 1, "max_posts": 0},
+    "features": {"standardise": False, "dynamics": 1, "commute": 0, "profile": 0, "verbs": 0},
+    "clustering": {"k": 5, "fuzziness": 2, "metric": "cosine", "starts": 1, "repeats": 10},
+    "naming": {"split": False, "straighten": 0, "max_prototypes": 20},
+}
+
+
+class Model(Section, frozen=True):
+    seed: int = Field(0, ge=0, lt=2**31)
+    preset: Literal["recommended", "paper"] = "recommended"
+    window_months: PositiveInt | None = None
+    grid: Grid = Grid()
+    words: Words = Words()
+    cleaning: Cleaning = Cleaning()
+    evidence: Evidence = Evidence()
+    dynamics: Dynamics = Dynamics()
+    mobility: Mobility = Mobility()
+    semantics: Semantics = Semantics()
+    features: Features = Features()
+    clustering: Clustering = Clustering()
+    naming: Naming = Naming()
+    intervals: Intervals = Intervals()
+
+    @property
+    def zone_model(self) -> ZoneModel:
+        return ZoneModel(self.features, self.clustering, self.naming, self.intervals, self.seed)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _apply_preset(cls, values: Any) -> Any:
+        if not isinstance(values, dict) or values.get("preset") != "paper":
+            return values
+        steps = {
+            step: preset | own if isinstance(own := values.get(step, {}), dict) else own
+            for step, preset in PAPER.items()
+        }
+        return values | steps

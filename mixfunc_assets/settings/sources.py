@@ -1,0 +1,118 @@
+"""Sources: which files to read, and which column plays which role."""
+
+import codecs
+from typing import Annotated, ClassVar, Self
+
+import pydantic
+
+from mixfunc_assets.settings.base import Section, Timezone, suggest
+
+# A name, names to try in turn, or a position counted from 1.
+Column = pydantic.StrictStr | Annotated[int, pydantic.Field(strict=True, ge=1)] | list[str]
+PLACE_ROLES = ("lon", "lat", "lat_lon", "lon_lat", "geometry")
+
+
+class Source(Section, frozen=True):
+    kind: ClassVar[str]
+    required_roles: ClassVar[tuple[str, ...]] = ()
+    optional_roles: ClassVar[tuple[str, ...]] = ()
+    # A prefix for each place in a row.
+    places: ClassVar[tuple[str, ...]] = ("",)
+    time_role: ClassVar[str | None] = None
+
+    files: str | list[str]
+    columns: dict[str, Column] = {}
+    crs: str | int | None = None
+    encoding: str | None = None
+    timezone: Timezone | None = None
+    time_format: str | None = None
+    layer: str | None = None
+
+    @property
+    def patterns(self) -> list[str]:
+        return [self.files] if isinstance(self.files, str) else self.files
+
+    @classmethod
+    def roles(cls) -> list[str]:
+        place_roles = [prefix + role for prefix in cls.places for role in PLACE_ROLES]
+        return [*cls.required_roles, *cls.optional_roles, *place_roles]
+
+    @pydantic.field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            return codecs.lookup(name).name
+        except LookupError:
+            raise ValueError(f'unknown encoding "{name}". Try "utf-8" or "gb18030".') from None
+
+    @pydantic.model_validator(mode="after")
+    def _check_roles(self) -> Self:
+        for role in self.columns:
+            if role not in self.roles():
+                raise ValueError(f'unknown role "{role}" in columns. {suggest(role, self.roles())}')
+        for role in self.required_roles:
+            if role not in self.columns:
+                raise ValueError(f'columns needs "{role}".')
+        for prefix in self.places:
+            given = [role for role in (*PLACE_ROLES, "zone") if prefix + role in self.columns]
+            # A row with a single place may take it from the file's own geometry.
+            whole = given == ["lon", "lat"] or (len(given) == 1 and given[0] not in ("lon", "lat"))
+            if not whole and (given or prefix):
+                zone = f", or {prefix}zone" if prefix else ""
+                raise ValueError(
+                    f"columns needs one of: {prefix}lon with {prefix}lat, {prefix}lat_lon, "
+                    f"{prefix}lon_lat, {prefix}geometry{zone}."
+                )
+        return self
+
+
+class Zones(Source, frozen=True):
+    kind = "zones"
+    optional_roles = ("id", "name")
+
+
+class Trips(Source, frozen=True):
+    kind = "trips"
+    required_roles = ("start_time",)
+    optional_roles = ("end_time", "distance_km", "origin_zone", "destination_zone")
+    places = ("origin_", "destination_")
+    time_role = "start_time"
+
+
+class Posts(Source, frozen=True):
+    kind = "posts"
+    required_roles = ("time", "text")
+    optional_roles = ("user",)
+    time_role = "time"
+
+
+class StreetImages(Source, frozen=True):
+    kind = "street_images"
+    required_roles = ("path",)
+    optional_roles = ("point", "heading")
+
+
+class ClassifiedSource(Source, frozen=True):
+    """A reference layer whose classes are mapped to functions."""
+
+    required_roles = ("class",)
+    optional_roles = ("weight",)
+
+    classes: dict[str, list[str | int | float]] = pydantic.Field(min_length=1)
+
+    @pydantic.model_validator(mode="after")
+    def _each_class_has_one_function(self) -> Self:
+        seen: dict[str, str] = {}
+        for function, values in self.classes.items():
+            for value in map(str, values):
+                if seen.setdefault(value, function) != function:
+                    raise ValueError(f'class "{value}" is under {seen[value]} and {function}.')
+        return self
+
+
+class LandUse(ClassifiedSource, frozen=True):
+    kind = "land_use"
+
+
+class Checkins(ClassifiedSource, frozen=True):
+    kind = "checkins"

@@ -1,0 +1,1 @@
+"""Posts to tokens and verbs, in English and Chinese."""

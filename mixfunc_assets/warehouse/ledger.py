@@ -1,0 +1,123 @@
+"""Which files have been read. A file is known by its content, so only changes cost time."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+
+from mixfunc_assets import atomic
+from mixfunc_assets.compute import run_all
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, file_fingerprint, fingerprint
+from mixfunc_assets.ingest.files import SourceFile, city_files, parts_of
+from mixfunc_assets.ingest.landing import UNDATED, Landed, land
+from mixfunc_assets.settings import City
+from mixfunc_assets.warehouse.folder import Warehouse
+
+READ = "read"
+_HEAVY_BYTES = 100_000_000
+# So many equal rows in two files are a second delivery; a few can be chance.
+_ROWS_BEYOND_CHANCE = 100
+_COLUMNS = {
+    "file": "str",
+    "source_number": "int32",
+    "file_key": "str",
+    "month": "str",
+    "outcome": "str",
+    "row_count": "int64",
+    "lines": "object",
+}
+
+
+class Ledger:
+    def __init__(self, city: City, warehouse: Warehouse, kind: str) -> None:
+        self._city = city
+        self._kind = kind
+        self._folder = warehouse.derived / "read" / kind
+        self._known_content = warehouse.derived / "read" / f"{kind}.json"
+
+    def update(self) -> tuple[pd.DataFrame, list[str]]:
+        """Read what is new. Returns a row per file, month and outcome, and the files just read.
+
+        Rows whose outcome is `READ` go on to be judged; the others are rejected already.
+        """
+        files = city_files(self._city, self._kind)
+        keys = self._keys(files)
+        new = {key: file for key, file in zip(keys, files, strict=True)}
+        new = {key: file for key, file in new.items() if not (self._folder / key).exists()}
+        timezone = self._city.city.timezone
+        tasks = [partial(land, file, timezone, self._folder / key) for key, file in new.items()]
+        heavy = sum(file.path.stat().st_size for file in new.values()) > _HEAVY_BYTES
+        run_all(tasks, self._city.compute, f"reading {self._kind}", heavy)
+
+        rows = self._account(files, keys)
+        self._refuse_empty_source(rows)
+        atomic.keep_only((self._folder / key for key in keys), among=self._folder.iterdir())
+        return rows, [file.name for file in new.values()]
+
+    def part(self, file_key: str, month: str) -> Path:
+        return self._folder / file_key / f"{month}.parquet"
+
+    def undated_rows(self, files: pd.DataFrame) -> pd.DataFrame:
+        """All rows of a kind of source that has no times, with the file of each."""
+        parts = files[files["outcome"] == READ].sort_values(["source_number", "file"])
+        rows = pd.concat(
+            [
+                pq.read_table(self.part(key, UNDATED))
+                .to_pandas()
+                .assign(file=file, source_number=number)
+                for file, number, key in parts[["file", "source_number", "file_key"]].to_numpy()
+            ],
+            ignore_index=True,
+        )
+        return rows.reset_index(names="row_number")
+
+    def _keys(self, files: list[SourceFile]) -> list[str]:
+        known = json.loads(self._known_content.read_text()) if self._known_content.exists() else {}
+        content = {}
+        keys = []
+        for file in files:
+            version = fingerprint(str(file.path), file.stamp)
+            content[version] = known.get(version) or list(
+                map(file_fingerprint, parts_of(file.path))
+            )
+            how = file.source.model_dump(exclude={"files", "classes"})
+            clock = file.source.time_role and self._city.city.timezone
+            code = code_fingerprint(PACKAGE / "ingest")
+            keys.append(fingerprint(content[version], how, clock, code))
+        atomic.write_text(self._known_content, json.dumps(content))
+        return keys
+
+    def _account(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
+        months = {*self._city.city.months, UNDATED}
+        seen: set[object] = set()
+        rows = []
+        for file, key in zip(files, keys, strict=True):
+            landed = Landed.load(self._folder / key)
+            about = (file.name, file.source_number, key)
+            whole = fingerprint(landed.digest_by_month)
+            for month, count in landed.rows_by_month.items():
+                part = (month, landed.digest_by_month[month])
+                if whole in seen or (part in seen and count >= _ROWS_BEYOND_CHANCE):
+                    outcome = "duplicate_file"
+                else:
+                    outcome = READ if month in months else "outside_months"
+                rows.append((*about, month, outcome, count, []))
+                seen.add(part)
+            seen.add(whole)
+            for reason, count in landed.rejected.items():
+                rows.append((*about, None, reason, count, landed.rejected_lines[reason]))
+        return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+    def _refuse_empty_source(self, rows: pd.DataFrame) -> None:
+        if (rows["outcome"] == READ).any():
+            return
+        if rows.empty:
+            raise MixfuncError(f"The files of [{self._kind}] hold no rows.")
+        found, wanted = rows["month"].dropna(), self._city.city.months
+        raise MixfuncError(
+            f"The {self._kind} date from {found.min()} to {found.max()}, and none from "
+            f"{wanted[0]} to {wanted[-1]}.\nSet first_month and last_month under [city]."
+        )

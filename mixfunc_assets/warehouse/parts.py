@@ -1,0 +1,91 @@
+"""Located rows on disk: a Parquet part for each file and month, named after all that made it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mixfunc_assets import atomic
+from mixfunc_assets.compute import run_all
+from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
+from mixfunc_assets.progress import track
+from mixfunc_assets.settings import Compute
+from mixfunc_assets.text.analysis import analyse
+from mixfunc_assets.text.word_lists import WordLists
+from mixfunc_assets.warehouse.ledger import READ, Ledger
+
+_BATCH_ROWS = 250_000
+_TEXT_BATCH_ROWS = 25_000
+_HEAVY_POSTS = 100_000
+
+
+@dataclass(frozen=True)
+class Part:
+    file_key: str
+    month: str
+    row_count: int
+    path: Path
+
+    def derived(self, folder: Path, how: str) -> "Part":
+        """Where the part that `how` makes of this one belongs."""
+        name = fingerprint(self.file_key, self.path.name, how)
+        path = folder / f"month={self.month}" / f"{name}.parquet"
+        return Part(self.file_key, self.month, self.row_count, path)
+
+
+def read_parts(ledger: Ledger, files: pd.DataFrame) -> list[Part]:
+    rows = files.loc[files["outcome"] == READ, ["file_key", "month", "row_count"]].to_numpy()
+    return [Part(key, month, count, ledger.part(key, month)) for key, month, count in rows]
+
+
+def tokenise(parts: list[Part], words: WordLists, folder: Path, compute: Compute) -> list[Part]:
+    how = fingerprint(words, code_fingerprint(PACKAGE / "text"))
+    made, missing = _plan(parts, folder, how)
+    change = partial(_with_tokens, words=words)
+    tasks = [partial(_rewrite, old, new, change, _TEXT_BATCH_ROWS) for old, new in missing]
+    heavy = sum(old.row_count for old, _ in missing) > _HEAVY_POSTS
+    run_all(tasks, compute, "tokenising posts", heavy)
+    return made
+
+
+def locate(
+    parts: list[Part], locate_rows: Callable[[pa.Table], pa.Table], how: str, folder: Path
+) -> list[Part]:
+    made, missing = _plan(parts, folder, how)
+
+    def change(rows: pa.Table, file_key: str) -> pa.Table:
+        return locate_rows(rows).append_column("file_key", pa.repeat(file_key, len(rows)))
+
+    for old, new in track(missing, "locating"):
+        _rewrite(old, new, partial(change, file_key=old.file_key), _BATCH_ROWS)
+    return made
+
+
+def _plan(parts: list[Part], folder: Path, how: str) -> tuple[list[Part], list[tuple[Part, Part]]]:
+    """The derived parts, and those of them yet to be made. Outdated ones are deleted."""
+    made = [part.derived(folder, how) for part in parts]
+    atomic.keep_only((part.path for part in made), among=folder.glob("*/*"))
+    return made, [(old, new) for old, new in zip(parts, made, strict=True) if not new.path.exists()]
+
+
+def _rewrite(old: Part, new: Part, change: Callable[[pa.Table], pa.Table], batch_rows: int) -> None:
+    batches = pq.ParquetFile(old.path).iter_batches(batch_rows)
+    tables: Iterator[pa.Table] = (change(pa.Table.from_batches([batch])) for batch in batches)
+    first = next(tables)
+    with (
+        atomic.replacing(new.path) as draft,
+        pq.ParquetWriter(draft, first.schema, use_dictionary=["file_key"]) as writer,
+    ):
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table)
+
+
+def _with_tokens(posts: pa.Table, words: WordLists) -> pa.Table:
+    analysed = analyse(posts["text"].to_pylist(), words)
+    posts = posts.drop_columns("text")
+    return pa.table(posts.columns + analysed.columns, posts.column_names + analysed.column_names)

@@ -1,0 +1,55 @@
+"""What a run tells its user at the end."""
+
+import duckdb
+
+from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.warehouse.results import open_results
+
+_METHODS = {"zone_functions": "zone"}
+
+
+def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
+    """Lines of a label and a text."""
+    with open_results(warehouse.published) as results:
+        about = dict(results.sql("from about").fetchall())
+        left_out = dict(results.sql("from left_out").fetchall())
+        window = f"{about['window_first_month']} to {about['window_last_month']}"
+        lines = [("City", f"{about['city']}, {window}"), *_rows(results)]
+        for table, unit in _METHODS.items():
+            if table in left_out:
+                lines.append((f"{unit.title()} method", f"left out. {left_out[table]}"))
+            else:
+                lines += _shares(results, unit)
+    return [*lines, ("Results", str(warehouse.published))]
+
+
+def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
+    sources: dict[str, dict[str, int]] = {}
+    counts = "select source, outcome, sum(row_count) as n from ingest_counts group by all order by n desc"
+    for source, outcome, count in results.sql(counts).fetchall():
+        sources.setdefault(source, {})[outcome] = count
+    lines = []
+    for source, outcomes in sources.items():
+        text = f"{outcomes.pop('kept', 0):,} rows kept"
+        if outcomes:
+            reasons = ", ".join(f"{reason} {count:,}" for reason, count in outcomes.items())
+            text += f", {sum(outcomes.values()):,} rejected ({reasons})"
+        label = "Zone rows" if source == "zones" else source.replace("_", " ").capitalize()
+        lines.append((label, text))
+    return lines
+
+
+def _shares(results: duckdb.DuckDBPyConnection, unit: str) -> list[tuple[str, str]]:
+    statuses = f"select status, count(*) as n from {unit}s group by all order by n desc, status"
+    counts = dict(results.sql(statuses).fetchall())
+    total, modelled = sum(counts.values()), counts.pop("modelled", 0)
+    others = ", ".join(f"{status} {count:,}" for status, count in counts.items())
+    means = results.sql(
+        f"select function, avg(share) as mean from {unit}_functions "
+        f"join {unit}s using ({unit}_id) where status = 'modelled' group by all order by mean desc"
+    )
+    functions = ", ".join(f"{function} {mean:.0%}" for function, mean in means.fetchall())
+    return [
+        (f"{unit.title()}s", f"{modelled:,} of {total:,} modelled" + f" ({others})" * bool(others)),
+        (f"{unit.title()} functions", functions),
+    ]

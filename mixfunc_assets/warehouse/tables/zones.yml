@@ -1,0 +1,50 @@
+zones:
+  description: One row per zone, modelled or not.
+  columns:
+    zone_id: [varchar, The zone's id in its file.]
+    name: [varchar, "Its name, or else its id."]
+    geometry: [blob, Its outline as WKB in WGS84.]
+    area_km2: [double, Its area.]
+    departures: [bigint, Trips that began here in the window.]
+    arrivals: [bigint, Trips that ended here in the window.]
+    posts: [bigint, Posts kept here in the window.]
+    status: [varchar, "`modelled`, or why it has no shares: `too_few_trips`, `too_few_posts`, `too_few_trips_and_posts`, or `no_result` (see `left_out`)."]
+
+zone_embeddings:
+  description: One row per zone with enough data, and feature.
+  columns:
+    zone_id: &zone [varchar, The zone.]
+    feature: [varchar, "`dynamics`, `mobility`, `semantics`, or the unlearned `commute` and `volume`."]
+    vector: ["float[]", The zone's vector. Only those of one feature and one run can be compared.]
+
+prototypes:
+  description: One row per cluster of zones.
+  columns:
+    prototype: &prototype [varchar, "The prototype's number, from the largest function's down."]
+    function: &function [varchar, The function.]
+    named_by: [varchar, "`land_use`, `rhythm`, `verbs`, `user` or `nothing`."]
+    evidence: [varchar, Why it has this name.]
+    mean_membership: [double, Its mean membership over the modelled zones.]
+
+zone_memberships:
+  description: One row per modelled zone and prototype.
+  columns:
+    zone_id: *zone
+    prototype: *prototype
+    membership: [double, From 0 to 1. A zone's memberships sum to 1.]
+
+zone_functions:
+  description: One row per modelled zone and function. Prototypes of one name add up.
+  columns:
+    zone_id: *zone
+    function: *function
+    share: [double, From 0 to 1. A zone's shares sum to 1.]
+    share_low: [double, Lower end of a 90% interval for sampling and training noise.]
+    share_high: [double, Upper end of that interval.]
+
+zone_mixture:
+  description: One row per modelled zone, with how mixed it is.
+  columns:
+    zone_id: *zone
+    entropy_bits: [double, Shannon entropy of its shares. 0 is a single function; 1 is two in equal parts.]
+    dominant_function: [varchar, The function with the largest share.]

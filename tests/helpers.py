@@ -1,0 +1,66 @@
+"""What several test files share."""
+
+import subprocess
+import sys
+
+import duckdb
+import pyarrow as pa
+
+from mixfunc_assets.demo.city import write_city
+from mixfunc_assets.demo.plan import Plan
+from mixfunc_assets.ingest.rows import read_rows
+from mixfunc_assets.orchestration.run import refresh
+from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse.folder import Warehouse
+
+COMMAND = [sys.executable, "-m", "mixfunc_assets"]
+# For tests of the platform, which need a result but not a good one.
+BRIEF_LEARNING = """
+dynamics = { steps = 5, networks = 2 }
+mobility = { walks = 4, walk_length = 10 }
+semantics = { epochs = 2 }
+clustering = { starts = 3, k = 5 }
+intervals = { draws = 2 }
+"""
+
+
+def mixfunc(*arguments, cwd=None, check=True):
+    done = subprocess.run([*COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, text=True)
+    assert not (check and done.returncode), done.stderr
+    return done
+
+
+def query(warehouse, sql):
+    with duckdb.connect(warehouse / "mixfunc.duckdb", read_only=True) as connection:
+        return connection.sql(sql).to_arrow_table().to_pandas()
+
+
+def shares(warehouse, table="zone_functions", place="zone_id", value="share"):
+    return query(warehouse, f"from {table}").pivot(index=place, columns="function", values=value)
+
+
+def small_city(folder, model="", zones=16, **options):
+    """A synthetic city that runs in seconds. Returns its settings file."""
+    options = {"sources": ("trips",), "trips_per_month": 6000, "posts_per_month": 600} | options
+    settings = write_city(folder, Plan.draw(zones), **options)
+    settings.write_text(f"{settings.read_text()}\n[model]\n{BRIEF_LEARNING}{model}\n")
+    return settings
+
+
+def run(settings, root=None):
+    """Run in this process, which saves the imports. Returns the warehouse's folder."""
+    city = load_city(settings)
+    warehouse = Warehouse.of(city, root)
+    refresh(city, warehouse, on_step=lambda step: None)
+    return warehouse.root
+
+
+def read(path, source, timezone="America/New_York"):
+    """A file's usable rows, and the lines of the others by reason."""
+    batches = list(read_rows(path, source, timezone))
+    rejected = {}
+    for batch in batches:
+        for reason, lines in batch.rejected.items():
+            rejected[reason] = rejected.get(reason, []) + lines
+    rows = pa.concat_tables(batch.table for batch in batches).to_pandas()
+    return rows, {reason: lines for reason, lines in rejected.items() if lines}

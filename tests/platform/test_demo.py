@@ -1,0 +1,103 @@
+import dagster as dg
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import query, shares
+
+from mixfunc_assets.orchestration.dbt_runner import Dbt
+from mixfunc_assets.orchestration.graph import build_definitions
+from mixfunc_assets.orchestration.instance import open_instance
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse.folder import Warehouse
+
+
+@pytest.fixture(scope="module")
+def site(demo):
+    return Site(load_city(demo / "demo.toml"), Warehouse(demo))
+
+
+def planted(demo):
+    return pd.read_csv(demo / "demo_city/planted_shares.csv", dtype={"zone_id": str}, index_col=0)
+
+
+def test_each_planted_share_is_recovered(demo):
+    correlations = shares(demo).corrwith(planted(demo))
+    assert len(correlations) == 5
+    assert (correlations >= 0.8).all(), correlations
+
+
+def test_shares_are_the_summed_memberships_and_add_up(demo):
+    summed = "(select zone_id, function, sum(membership) as share from zone_memberships join prototypes using (prototype) group by all)"
+    pd.testing.assert_frame_equal(shares(demo), shares(demo, summed))
+    assert np.allclose(shares(demo).sum(axis=1), 1)
+    assert query(demo, "from zone_functions where not share between share_low and share_high").empty
+
+
+def test_the_mixture_index_is_the_entropy_in_bits(demo):
+    expected = -(shares(demo) * np.log2(shares(demo))).sum(axis=1)
+    found = query(demo, "from zone_mixture").set_index("zone_id")["entropy_bits"]
+    assert np.allclose(found[expected.index], expected)
+
+
+def test_hourly_flows_agree_with_pandas(demo):
+    trips = pd.concat(pd.read_csv(path, parse_dates=[0]) for path in demo.glob("demo_city/trips/*"))
+    times = trips["pickup_time"].dt
+    expected = (times.dayofweek * 24 + times.hour).value_counts().sort_index().tolist()
+    for table in ("zone_hourly_flows", "cell_hourly_flows"):
+        found = query(
+            demo,
+            f"select sum(departures)::int as n from {table} group by hour_of_week order by hour_of_week",
+        )
+        assert found["n"].tolist() == expected
+
+
+def test_every_table_and_column_has_a_comment(demo):
+    for catalogue in ("duckdb_tables()", "duckdb_columns()"):
+        comments = query(
+            demo,
+            f"select comment from {catalogue} where database_name = 'mixfunc' and not internal",
+        )
+        assert len(comments) > 10
+        assert comments["comment"].str.len().gt(0).all()
+
+
+def test_the_output_is_a_summary_without_framework_logs(demo):
+    output = (demo.parent / "output.txt").read_text()
+    assert "180,000 rows kept" in output
+    assert "64 of 64 modelled" in output
+    assert not any(word in output for word in ("DEBUG", "INFO", "Warning", "STEP_"))
+
+
+def test_the_run_is_in_dagsters_history_with_metadata_and_checks(site):
+    with open_instance(site.warehouse) as instance:
+        [run] = instance.get_runs()
+        assert run.is_success
+        assert not instance.telemetry_enabled
+        assert "2024-04" in instance.get_materialized_partitions(dg.AssetKey("int_monthly_flows"))
+        for name in ("zone_od_flows", "zone_functions"):
+            event = instance.get_latest_materialization_event(dg.AssetKey(name))
+            assert {"dagster/row_count", "dagster/column_schema", "preview"} <= set(
+                event.asset_materialization.metadata
+            )
+        checks = instance.all_logs(run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
+    passed = {
+        c.dagster_event.event_specific_data.check_name
+        for c in checks
+        if c.dagster_event.event_specific_data.passed
+    }
+    assert {"every_row_read_is_counted", "clustering_has_not_collapsed"} <= passed
+
+
+def test_one_lineage_leads_from_every_source_to_the_published_file(site):
+    graph = build_definitions(site).resolve_asset_graph()
+    upstream = dg.AssetSelection.assets("published").upstream().resolve(graph)
+    assert upstream == set(graph.materializable_asset_keys)
+    sources = {key.path[0] for key in graph.get_all_asset_keys() - upstream}
+    assert sources == {f"raw_{kind}" for kind in site.city.kinds}
+
+
+def test_dbt_unit_tests_pass(site):
+    results = Dbt(site).run("test", ["test_type:unit"])
+    assert len(results) >= 12
+    assert not [(result.node.name, result.message) for result in results if result.status != "pass"]
