@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 
 from mixfunc_assets import atomic
+from mixfunc_assets.demo.images import write_images
 from mixfunc_assets.demo.plan import FUNCTIONS, Plan, choose
 from mixfunc_assets.demo.posts import draw_posts
 from mixfunc_assets.demo.trips import draw_trips
@@ -49,6 +50,11 @@ destination_lat = "dropoff_lat"
 files = "posts/*.csv"
 columns = { time = "time", lon = "lon", lat = "lat", text = "text" }
 """,
+    "street_images": """
+[[street_images]]
+files = "street_images/index.csv"
+columns = { path = "file", point = "point", heading = "heading", lon = "lon", lat = "lat" }
+""",
     "land_use": """
 [[land_use]]
 files = "land_use.csv"
@@ -84,7 +90,7 @@ def write_city(
     sources: tuple[str, ...] = tuple(SECTIONS),
     months: tuple[str, ...] = MONTHS,
     trips_per_month: int = 60_000,
-    posts_per_month: int = 4_000,
+    posts_per_month: int = 1_500,
 ) -> Path:
     """Write one draw of the city's data, and return its settings file."""
     rng = np.random.default_rng(seed)
@@ -100,6 +106,8 @@ def write_city(
             draw(plan, month, count, rng).to_csv(folder / kind / f"{month}.csv", index=False)
     if "land_use" in sources:
         _draw_lots(plan, rng).to_csv(folder / "land_use.csv", index=False)
+    if "street_images" in sources:
+        write_images(folder / "street_images", plan, rng)
     settings = folder / "demo.toml"
     settings.write_text(_ZONES + "".join(SECTIONS[kind] for kind in sources), encoding="utf-8")
     return settings

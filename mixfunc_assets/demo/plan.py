@@ -47,7 +47,7 @@ class Plan:
         nearness = np.exp(-((centres[:, None] - hubs) ** 2).sum(axis=2) / _ZONE_METRES**2)
         pull = nearness @ np.eye(len(FUNCTIONS))[np.arange(len(hubs)) % len(FUNCTIONS)]
         shares = np.array([rng.dirichlet(row) for row in (0.3 + 2.5 * pull) * _PREVALENCE])
-        busyness, chattiness = rng.lognormal(0, [[0.6], [1.1]], (2, zones))
+        busyness, chattiness = rng.lognormal(0, [[0.6], [1.5]], (2, zones))
         return cls(Grid(*origin, 500), outlines, shares, busyness, chattiness)
 
     @property

@@ -48,7 +48,7 @@ def rhythms() -> np.ndarray:
 def draw_trips(plan: Plan, month: str, count: int, rng: np.random.Generator) -> pd.DataFrame:
     rates = np.einsum("z,zf,fdh->dhz", plan.busyness, plan.shares, rhythms())
     hours = pd.date_range(month, pd.Period(month).end_time, freq="h")
-    hour_of_week = hours.dayofweek.to_numpy() * 24 + hours.hour.to_numpy()
+    hour_of_week = hours.day_of_week.to_numpy() * 24 + hours.hour.to_numpy()
     demand = rates.mean(axis=0).sum(axis=1)[hour_of_week]
     hour = np.sort(rng.choice(len(hours), count, p=demand / demand.sum()))
 

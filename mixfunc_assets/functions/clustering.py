@@ -11,6 +11,7 @@ from sklearn.metrics import pairwise_distances, silhouette_score
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.settings.model import Fuzzy
 
+K_RANGE = range(2, 21)
 _COLLAPSED_BELOW = 1.5
 _POINTS_PER_CLUSTER = 2
 _SILHOUETTE_SAMPLE = 1000
@@ -67,6 +68,8 @@ def curve(
     points: np.ndarray, ks: Iterable[int], settings: Fuzzy, repeats: int, seed: int
 ) -> pd.DataFrame:
     """Partition coefficient and silhouette for each number of clusters and repeat."""
+    if largest_k(points) < 2:
+        raise NoResultError("There are too few different points to cluster.")
     sample = np.random.default_rng(seed).permutation(len(points))[:_SILHOUETTE_SAMPLE]
     distances = pairwise_distances(points[sample], metric=settings.metric)
     rows = []
@@ -79,6 +82,12 @@ def curve(
             )
             rows.append((k, repeat + 1, partition_coefficient(memberships), silhouette))
     return pd.DataFrame(rows, columns=["k", "repeat", "partition_coefficient", "silhouette"])
+
+
+def choose_k(points: np.ndarray, settings: Fuzzy, repeats: int, seed: int) -> int:
+    if settings.k == "auto":
+        return elbow(curve(points, K_RANGE, settings, repeats, seed))
+    return min(settings.k, largest_k(points))
 
 
 def elbow(scores: pd.DataFrame) -> int:

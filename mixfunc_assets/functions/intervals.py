@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import norm
 
 from mixfunc_assets.functions import clustering, features, prototypes
-from mixfunc_assets.functions.naming import UNNAMED
+from mixfunc_assets.functions.naming import without_number
 from mixfunc_assets.functions.prototypes import Clustered
 from mixfunc_assets.functions.zone_data import ZoneData
 from mixfunc_assets.progress import track
@@ -32,7 +32,7 @@ def shares_with_intervals(
 
     # Errors are known by found name. A user's name, or one of several unnamed, takes its part.
     rows = memberships.reset_index()
-    rows["found_as"] = rows["found_as"].str.replace(rf"^{UNNAMED}_\d+$", UNNAMED, regex=True)
+    rows["found_as"] = rows["found_as"].map(without_number)
     whole = rows.groupby(["zone_id", "found_as"])["share"].transform("sum")
     error = errors.reindex(pd.MultiIndex.from_frame(rows[["zone_id", "found_as"]])).to_numpy()
     rows["variance"] = error**2 * rows["share"] / whole

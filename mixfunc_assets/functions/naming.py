@@ -1,5 +1,6 @@
 """Which functions a cluster of zones stands for, from land use or from its rhythm and verbs."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,30 +29,19 @@ class Clues:
     land_use_share: pd.DataFrame | None
 
 
+def without_number(function: str) -> str:
+    return re.sub(rf"^{UNNAMED}_\d+$", UNNAMED, function)
+
+
 def gather(memberships: np.ndarray, data: ZoneData, land_use: pd.DataFrame | None) -> Clues:
     """`land_use` has a row per zone that has any, and a column per function."""
     # Cubed, so that a cluster is described by its own zones and not by its many distant ones.
     focus = memberships**3 * data.reliability[:, None] + 1e-300
     focus /= focus.sum(axis=0)
 
-    rhythm = None
-    if data.led_by_trips:
-        week = np.tensordot(focus.T, data.hourly_shares, 1)
-        city = np.average(data.hourly_shares, axis=0, weights=data.reliability)
-        rhythm = pd.DataFrame(
-            {
-                "commute": signatures.commute(week),
-                "rush_hour": signatures.rush_hour(week),
-                "late": signatures.late_departures(week) - signatures.late_departures(city),
-                "weekend": signatures.weekend_days(week) - signatures.weekend_days(city),
-                "dawn": signatures.dawn_arrivals(week, city),
-            }
-        )
-
-    verbs = (focus / focus.max(axis=0)).T @ data.verbs
-    usual = (data.verbs.sum(axis=0) + 1) / (data.verbs.sum() + len(ACTIVITIES))
-    own = (verbs + _PRIOR_VERBS * usual) / (verbs.sum(axis=1, keepdims=True) + _PRIOR_VERBS)
-    verb_lift = pd.DataFrame(np.log(own / usual), columns=list(ACTIVITIES))
+    weeks = np.tensordot(focus.T, data.hourly_shares, 1)
+    rhythm = _rhythm(weeks, data) if data.led_by_trips else None
+    verb_lift = _verb_lift((focus / focus.max(axis=0)).T @ data.verbs, data)
 
     mapped = data.zones.isin([] if land_use is None else land_use.index)
     if land_use is None or mapped.sum() < _MIN_ZONES_WITH_LAND_USE:
@@ -74,7 +64,8 @@ def name(clues: Clues, settings: Naming) -> pd.DataFrame:
     if r is not None and shares is not None and (r > 0).any(axis=None):
         if not settings.split:
             return pd.concat({"land_use": _strongest(r)}, axis=1)
-        followed = ((r - 0.2) / 0.2).clip(0, 1)
+        # A use that is a sliver even of the cluster's own zones cannot name it.
+        followed = ((r - 0.2) / 0.2).clip(0, 1) * ((shares - 0.05) / 0.15).clip(0, 1)
         mapped = shares * followed + 1e-9 * _strongest(shares)
         # Where no land use follows a cluster, it may be what no class covers: nightlife, say.
         # That needs the same names on both sides.
@@ -88,11 +79,48 @@ def name(clues: Clues, settings: Naming) -> pd.DataFrame:
     return pd.concat(parts, axis=1)
 
 
+def singular(data: ZoneData, land_use: pd.DataFrame | None, settings: Naming) -> pd.DataFrame:
+    """Zones × functions: the part of a zone that its own evidence names, past any cluster.
+
+    A city has one great park or two airports, too few to form a cluster, and they would pass for
+    homes or offices. So a busy zone whose own week leaves no doubt speaks for itself.
+    """
+    has_own_names = land_use is not None and not set(land_use.columns) <= STANDARD_FUNCTIONS
+    if not (settings.split and data.led_by_trips) or has_own_names:
+        return pd.DataFrame(index=data.zones)
+    own = _by_evidence(
+        Clues(_rhythm(data.hourly_shares, data), _verb_lift(data.verbs, data), None, None)
+    )
+    own = own.drop(columns=["residential", "commercial", UNNAMED]).set_axis(data.zones)
+    if land_use is not None:
+        own = own.mask(land_use.reindex(index=own.index, columns=own.columns) < 0.1, 0.0)
+    return (own * ((own - 0.4) / 0.3).clip(0, 1)).mul(data.reliability**2, axis=0)
+
+
+def _rhythm(weeks: np.ndarray, data: ZoneData) -> pd.DataFrame:
+    city = np.average(data.hourly_shares, axis=0, weights=data.reliability)
+    return pd.DataFrame(
+        {
+            "commute": signatures.commute(weeks),
+            "rush_hour": signatures.rush_hour(weeks),
+            "late": signatures.late_departures(weeks) - signatures.late_departures(city),
+            "weekend": signatures.weekend_days(weeks) - signatures.weekend_days(city),
+            "dawn": signatures.dawn_arrivals(weeks, city),
+        }
+    )
+
+
+def _verb_lift(verbs: np.ndarray, data: ZoneData) -> pd.DataFrame:
+    usual = (data.verbs.sum(axis=0) + 1) / (data.verbs.sum() + len(ACTIVITIES))
+    own = (verbs + _PRIOR_VERBS * usual) / (verbs.sum(axis=1, keepdims=True) + _PRIOR_VERBS)
+    return pd.DataFrame(np.log(own / usual), columns=list(ACTIVITIES))
+
+
 def _by_evidence(clues: Clues) -> pd.DataFrame:
     """Scores are log odds. docs/method.md tabulates them, and says how they were chosen."""
     if clues.rhythm is None:
-        scores = 5 * clues.verb_lift
-        scores[UNNAMED] = 1.5
+        scores = 8 * clues.verb_lift
+        scores[UNNAMED] = 2.5
     else:
         week = clues.rhythm
         scores = 0.7 * clues.verb_lift
@@ -117,30 +145,32 @@ def explain(clues: Clues, row: int, function: str, named_by: str) -> str:
             f"Land use in its typical zones is {clues.land_use_share[function][row]:.0%} {function}, "
             f"and correlates with its membership at r = {clues.land_use_r[function][row]:.2f}."
         )
-    reasons = []
-    if clues.rhythm is not None:
-        times = np.exp(clues.rhythm.iloc[row])
-        commute = times["commute"] if function == "residential" else 1 / times["commute"]
-        reasons += {
-            "residential": [
-                f"weekday trips out in the morning and back in the evening have {commute:.1f} times the odds of the reverse"
-            ],
-            "commercial": [
-                f"weekday trips in during the morning and out in the evening have {commute:.1f} times the odds of the reverse"
-            ],
-            "recreational": [
-                f"late-night departures are {times['late']:.1f} times the city's rate"
-            ],
-            "outdoor": [f"weekend daytime trips are {times['weekend']:.1f} times the city's rate"],
-            "transport": [
-                f"arrivals at dawn are {times['dawn']:.1f} times what the hours around them suggest"
-            ],
-        }.get(function, [])
+    reasons = (
+        [] if clues.rhythm is None else _rhythm_reasons(np.exp(clues.rhythm.iloc[row]), function)
+    )
     lift = np.exp(clues.verb_lift[function][row])
     if lift >= 1.2 or not reasons:
         about = " and ".join(ACTIVITIES[function])
         reasons.append(f"verbs of {about} are {lift:.1f} times as common as in the whole city")
     return f"In its typical zones, {', and '.join(reasons)}."
+
+
+def _rhythm_reasons(times: pd.Series, function: str) -> list[str]:
+    if function in ("residential", "commercial"):
+        at_home = function == "residential"
+        odds = times["commute"] if at_home else 1 / times["commute"]
+        way = "out in the morning and back" if at_home else "in during the morning and out"
+        if odds < 1.5:
+            return [
+                f"commuting runs both ways, and this is the part that goes {way} in the evening"
+            ]
+        return [f"weekday trips {way} in the evening have {odds:.1f} times the odds of the reverse"]
+    signs = {
+        "recreational": f"late-night departures are {times['late']:.1f} times the city's rate",
+        "outdoor": f"weekend daytime trips are {times['weekend']:.1f} times the city's rate",
+        "transport": f"arrivals at dawn are {times['dawn']:.1f} times as many as expected",
+    }
+    return [signs[function]] if function in signs else []
 
 
 def _strongest(scores: pd.DataFrame) -> pd.DataFrame:

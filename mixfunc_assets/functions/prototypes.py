@@ -4,7 +4,7 @@ Starts end in rival optima, and a cluster may be divided between names. So each 
 itself, and the pieces of one name are pooled into at most k prototypes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from mixfunc_assets.settings.model import Naming
 
 # A function that is less than this in every zone is a trace of doubt, not a finding.
 _WORTH_NAMING = 0.15
+_HAS_A_CLUSTER = 0.25
 
 
 @dataclass(frozen=True)
@@ -40,28 +41,17 @@ def named_shares(
     clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming
 ) -> pd.DataFrame:
     """Zones × functions, without pooling into prototypes. All unnamed clusters count as one."""
-    data = clustered.data
-    totals = _totals(_pieces(clustered.starts, data, land_use, settings))
-    shares = np.stack(list(totals.values()), axis=1)
-    straight = straighten(shares, clustered.points, data.reliability, settings.straighten)
-    return pd.DataFrame(straight, data.zones, list(totals))
+    pieces = _pieces(clustered, land_use, settings)
+    return pd.DataFrame(_totals(pieces), clustered.data.zones)
 
 
 def find(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) -> pd.DataFrame:
     """One row per prototype and zone: `function`, `named_by`, `evidence` and `membership`."""
-    data, starts = clustered.data, clustered.starts
-    most = min(settings.max_prototypes, starts.shape[2])
-    pieces = _pooled(_pieces(starts, data, land_use, settings), most)
+    data = clustered.data
+    most = min(settings.max_prototypes, clustered.starts.shape[2])
+    pieces = _pooled(_pieces(clustered, land_use, settings), most)
     memberships = np.stack([piece.membership for piece in pieces], axis=1) + 1e-12
     memberships /= memberships.sum(axis=1, keepdims=True)
-
-    # A function's prototypes keep their proportions to each other.
-    groups = pd.factorize(
-        np.array([str(n) if p.function == UNNAMED else p.function for n, p in enumerate(pieces)])
-    )[0]
-    shares = memberships @ np.eye(groups.max() + 1)[groups]
-    straight = straighten(shares, clustered.points, data.reliability, settings.straighten)
-    memberships *= (straight / shares)[:, groups]
     clues = naming.gather(memberships, data, land_use)
 
     rows = []
@@ -85,7 +75,30 @@ def find(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) 
     return pd.concat(rows, ignore_index=True)
 
 
-def _pieces(
+def _pieces(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) -> list[_Piece]:
+    data = clustered.data
+    pieces = _named_clusters(clustered.starts, data, land_use, settings)
+    found = [name for name, total in _totals(pieces).items() if total.max() >= _WORTH_NAMING]
+    pieces = [piece for piece in pieces if piece.function in found]
+    totals = _totals(pieces)
+    shares = np.stack(list(totals.values()), axis=1) + 1e-300
+    whole = shares / shares.sum(axis=1, keepdims=True)
+    straight = straighten(whole, clustered.points, data.reliability, settings.straighten)
+    singular = naming.singular(data, land_use, settings)
+    has_clusters = [name for name, total in totals.items() if total.max() >= _HAS_A_CLUSTER]
+    singular = singular.drop(columns=has_clusters, errors="ignore")
+    singular = singular.loc[:, singular.max() >= _WORTH_NAMING]
+    # The pieces of a function keep their proportions to each other.
+    scales = dict(
+        zip(totals, (straight / shares).T * (1 - singular.sum(axis=1).to_numpy()), strict=True)
+    )
+    return [
+        *(replace(piece, membership=piece.membership * scales[piece.function]) for piece in pieces),
+        *(_Piece(str(name), own.to_numpy(), 0) for name, own in singular.items()),
+    ]
+
+
+def _named_clusters(
     starts: np.ndarray, data: ZoneData, land_use: pd.DataFrame | None, settings: Naming
 ) -> list[_Piece]:
     """A piece for each cluster and name, after matching every start's clusters to the first's."""
@@ -114,8 +127,8 @@ def _pooled(pieces: list[_Piece], k: int) -> list[_Piece]:
     """At most k pieces, the largest function first."""
     totals = _totals(pieces)
     by_size = sorted(totals, key=lambda function: -totals[function].sum())
-    functions = [function for function in by_size if totals[function].max() >= _WORTH_NAMING][:k]
-    pieces = [piece for piece in pieces if piece.function in functions or len(pieces) <= k]
+    functions = by_size[:k]
+    pieces = [piece for piece in pieces if piece.function in functions]
 
     while len(pieces) > k:
         pieces.sort(key=lambda piece: piece.membership.sum())

@@ -12,7 +12,6 @@ from mixfunc_assets.functions.zone_data import ZoneData
 from mixfunc_assets.settings.model import Clustering, Evidence, Features
 
 MIN_ZONES = 4
-K_RANGE = range(2, 21)
 
 
 def zones_to_model(evidence: pd.DataFrame, settings: Evidence) -> pd.DataFrame:
@@ -42,15 +41,10 @@ def final_status(evidence: pd.DataFrame, modelled: pd.DataFrame | None) -> pd.Da
 def cluster_zones(data: ZoneData, weights: Features, settings: Clustering, seed: int) -> Clustered:
     features.refuse_noise(data)
     points = features.join(data, weights)
-    most = clustering.largest_k(points.to_numpy())
-    if most < 2:
+    if clustering.largest_k(points.to_numpy()) < 2:
         raise NoResultError(f"Only {len(points)} zones can be told apart; {MIN_ZONES} are needed.")
-    k = settings.k
-    if k == "auto":
-        k = clustering.elbow(
-            clustering.curve(points.to_numpy(), K_RANGE, settings, settings.repeats, seed)
-        )
-    starts = clustering.cluster(points.to_numpy(), min(k, most), settings, settings.starts, seed)
+    k = clustering.choose_k(points.to_numpy(), settings, settings.repeats, seed)
+    starts = clustering.cluster(points.to_numpy(), k, settings, settings.starts, seed)
     clustering.refuse_collapse(starts, "clustering")
     return Clustered(data.only(points.index), points.to_numpy(), starts)
 

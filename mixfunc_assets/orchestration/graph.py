@@ -4,18 +4,33 @@ import warnings
 
 import dagster as dg
 
-from mixfunc_assets.orchestration import place_steps, zone_steps
+from mixfunc_assets.orchestration import (
+    cell_steps,
+    cell_validation_steps,
+    image_steps,
+    place_steps,
+    zone_steps,
+    zone_validation_steps,
+)
 from mixfunc_assets.orchestration.dbt_assets import dbt_assets
 from mixfunc_assets.orchestration.ingest_assets import ingest_assets
 from mixfunc_assets.orchestration.publish_asset import publish_asset
 from mixfunc_assets.orchestration.site import Site, writer_resource
 
 JOB = "refresh"
-STEPS = [*place_steps.steps, *zone_steps.steps]
+STEPS = [
+    *place_steps.steps,
+    *zone_steps.steps,
+    *image_steps.steps,
+    *cell_steps.steps,
+    *zone_validation_steps.steps,
+    *cell_validation_steps.steps,
+]
 # The tables, other than steps, that exist only with a kind of source.
 _FIRST_TABLES = {
     "trips": ("zone_hourly_flows", "cell_hourly_flows", "zone_od_flows", "zone_trip_distances"),
-    "posts": ("post_sample", "zone_verb_frequencies"),
+    "posts": ("post_sample", "zone_verb_frequencies", "cell_verb_frequencies", "cell_verb_halves"),
+    "street_images": ("street_images_files", "spot_verb_frequencies"),
     "land_use": ("land_use_files", "land_use_shares"),
     "checkins": ("checkins_files", "checkin_shares"),
 }

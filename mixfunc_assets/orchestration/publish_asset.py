@@ -13,7 +13,7 @@ from mixfunc_assets.warehouse import publishing
 from mixfunc_assets.warehouse.dictionary import published_tables
 from mixfunc_assets.warehouse.folder import FORMAT_VERSION
 
-_RESULTS = ("zone_functions",)
+_RESULTS = ("zone_functions", "cell_functions")
 
 
 def publish_asset(
@@ -38,7 +38,7 @@ def publish_asset(
             left_out.items(), columns=["table_name", "reason"], dtype="str"
         )
         site.database.write("left_out", reasons_table)
-        site.database.write("about", _about(site))
+        site.database.write("about", _about(site, left_out))
         filled = [name for name in published_tables() if name not in left_out]
         with atomic.replacing(site.warehouse.published) as draft:
             publishing.build(site.database, filled, draft)
@@ -55,7 +55,23 @@ def _skipped(site: Site, tables: list[str]) -> dict[str, str]:
     }
 
 
-def _about(site: Site) -> pd.DataFrame:
+def _fusion(site: Site, left_out: dict[str, str]) -> str:
+    """What fills in for the verbs of sparse cells."""
+    trust = site.database.query(
+        "select max(image_weight / (1 - verb_weight)) from cell_functions where verb_weight < 1"
+    ).iat[0, 0]
+    if trust > 0:
+        return f"Filled from street images, which count {trust:.0%} against the surrounding verbs."
+    how = (
+        "Shrunk toward the verbs around them"
+        if site.city.model.fusion.shrink
+        else "Left as they are"
+    )
+    why = left_out.get("validation_imagery", "The images showed no skill in held-out blocks.")
+    return f"{how}, without imagery. {why}"
+
+
+def _about(site: Site, left_out: dict[str, str]) -> pd.DataFrame:
     window = site.database.read("analysis_window").iloc[0]
     facts = {
         "format_version": FORMAT_VERSION,
@@ -65,4 +81,6 @@ def _about(site: Site) -> pd.DataFrame:
         "window_last_month": window["last_month"],
         "settings": site.city.model_dump_json(exclude={"compute"}),
     }
+    if "cell_functions" not in left_out:
+        facts["fusion"] = _fusion(site, left_out)
     return pd.DataFrame({"key": list(facts), "value": list(map(str, facts.values()))})

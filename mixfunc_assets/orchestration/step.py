@@ -31,6 +31,8 @@ class Step:
     kinds: frozenset[str]
     # The name of an asset check that fails when the step itself finds no result.
     check: str | None = None
+    # Reads files, which may change while its tables do not, and so runs every time.
+    always: bool = False
 
     @property
     def name(self) -> str:
@@ -58,8 +60,8 @@ class Step:
 
     def call(self, site: Site, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
         arguments = {name: tables.get(name) for name in self.tables} | self.settings(site)
-        # The matrices are small, and sums must not depend on the number of cores.
-        with threadpool_limits(1):
+        # Learning works on small matrices, whose sums must not depend on the number of cores.
+        with threadpool_limits(None if self.always else 1):
             return self.function(**arguments)
 
     def as_asset(self, site: Site, in_graph: Collection[str]) -> dg.AssetsDefinition:
@@ -92,7 +94,8 @@ class Step:
         inherited = next((why for name, why in lacking.items() if self.tables[name]), None)
 
         last_inputs, reason = results.get(self.name, (None, None))
-        if inputs != last_inputs:
+        is_stale = self.always or inputs != last_inputs
+        if is_stale:
             reason, rows = inherited, None
             if not inherited:
                 try:
@@ -101,7 +104,7 @@ class Step:
                     reason = str(error)
             site.database.record(self.name, inputs, rows, reason)
 
-        metadata: dict[str, Any] = {"recomputed": inputs != last_inputs}
+        metadata: dict[str, Any] = {"recomputed": is_stale}
         if reason:
             metadata["left_out_because"] = reason
         else:
@@ -117,9 +120,11 @@ class Steps(list[Step]):
     def __init__(self, group: str) -> None:
         self._group = group
 
-    def add(self, *kinds: str, check: str | None = None) -> Callable[[Function], Function]:
+    def add(
+        self, *kinds: str, check: str | None = None, always: bool = False
+    ) -> Callable[[Function], Function]:
         def register(function: Function) -> Function:
-            self.append(Step(function, self._group, frozenset(kinds or ["python"]), check))
+            self.append(Step(function, self._group, frozenset(kinds or ["python"]), check, always))
             return function
 
         return register

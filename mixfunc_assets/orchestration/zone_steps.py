@@ -119,7 +119,7 @@ def zone_memberships(
     naming: Naming,
 ) -> pd.DataFrame:
     clustered = zone_method.from_table(zone_clusters, ZoneData.of(zone_profiles))
-    return consensus.find(clustered, by_place(land_use_shares, "zone"), naming)
+    return consensus.find(clustered, _land_use(land_use_shares), naming)
 
 
 @steps.add()
@@ -139,7 +139,7 @@ def zone_functions(
     land_use_shares: pd.DataFrame | None,
     zone_model: ZoneModel,
 ) -> pd.DataFrame:
-    data, land_use = ZoneData.of(zone_profiles, zone_vectors), by_place(land_use_shares, "zone")
+    data, land_use = ZoneData.of(zone_profiles, zone_vectors), _land_use(land_use_shares)
     clustered = zone_method.from_table(zone_clusters, data)
     return uncertainty.shares_with_intervals(
         zone_memberships, clustered, data, land_use, zone_model
@@ -156,6 +156,10 @@ def zones(
     zone_shapes: pd.DataFrame, zone_evidence: pd.DataFrame, zone_mixture: pd.DataFrame | None
 ) -> pd.DataFrame:
     return zone_shapes.merge(zone_method.final_status(zone_evidence, zone_mixture))
+
+
+def _land_use(land_use_shares: pd.DataFrame | None) -> pd.DataFrame | None:
+    return None if land_use_shares is None else by_place(land_use_shares, "zone")
 
 
 def _with_trips(zone_evidence: pd.DataFrame, settings: Evidence) -> pd.Series:

@@ -95,5 +95,7 @@ class City(Section, frozen=True):
     def _has_activity(self, info: pydantic.ValidationInfo) -> Self:
         if not (self.has_trips or self.posts):
             raise ValueError("there is nothing to learn from. Add [[trips]] or [[posts]].")
+        if self.street_images and not self.posts:
+            raise ValueError("[[street_images]] are learned from verbs. Add [[posts]].")
         self._path = (info.context or {}).get("path", self._path)
         return self

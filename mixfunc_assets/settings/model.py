@@ -90,7 +90,7 @@ class Fuzzy(Section, frozen=True):
 
 
 class Clustering(Fuzzy, frozen=True):
-    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"] = 8
+    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"] = 10
     fuzziness: float = Field(1.6, gt=1)
     metric: Literal["cosine", "euclidean"] = "euclidean"
     starts: PositiveInt = 24
@@ -107,6 +107,38 @@ class Naming(Section, frozen=True):
 class Intervals(Section, frozen=True):
     draws: int = Field(16, ge=2)
     retrainings: PositiveInt = 1
+
+
+class Verbs(Fuzzy, frozen=True):
+    method: Literal["anchored", "clustered"] = "anchored"
+    dimensions: PositiveInt = 64
+    skip_gram: bool = True
+    min_count: PositiveInt = 5
+    epochs: PositiveInt = 15
+    max_words: NonNegativeInt = 2_000_000
+    # The rest applies to the clustered method only.
+    components: PositiveInt = 20
+    normalise: bool = True
+    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"] = "auto"
+    fuzziness: float = Field(1.1, gt=1)
+    metric: Literal["cosine", "euclidean"] = "euclidean"
+
+
+class Imagery(Section, frozen=True):
+    weights: ExistingPath | None = None
+    points_per_cell: NonNegativeInt = 8
+    components: int = Field(108, ge=1, le=512)
+    radius_metres: PositiveFloat = 250
+    spacing_metres: NonNegativeFloat = 25
+    hidden: tuple[PositiveInt, PositiveInt] = (64, 32)
+    steps: PositiveInt = 200
+
+
+class Fusion(Section, frozen=True):
+    trusted_verbs: NonNegativeInt = 30
+    min_verbs: PositiveInt = 10
+    imagery_needs_skill: bool = True
+    shrink: bool = True
 
 
 @dataclass(frozen=True)
@@ -136,6 +168,18 @@ PAPER: dict[str, dict[str, Any]] = {
     "features": {"standardise": False, "dynamics": 1, "commute": 0, "profile": 0, "verbs": 0},
     "clustering": {"k": 5, "fuzziness": 2, "metric": "cosine", "starts": 1, "repeats": 10},
     "naming": {"split": False, "straighten": 0, "max_prototypes": 20},
+    "verbs": {
+        "method": "clustered",
+        "k": 12,
+        "fuzziness": 2,
+        "normalise": False,
+        "skip_gram": False,
+        "dimensions": 100,
+        "epochs": 5,
+        "max_words": 0,
+    },
+    "imagery": {"points_per_cell": 0},
+    "fusion": {"trusted_verbs": 0, "imagery_needs_skill": False, "shrink": False},
 }
 
 
@@ -154,6 +198,9 @@ class Model(Section, frozen=True):
     clustering: Clustering = Clustering()
     naming: Naming = Naming()
     intervals: Intervals = Intervals()
+    verbs: Verbs = Verbs()
+    imagery: Imagery = Imagery()
+    fusion: Fusion = Fusion()
 
     @property
     def zone_model(self) -> ZoneModel:

@@ -1,19 +1,20 @@
 """Which files have been read. A file is known by its content, so only changes cost time."""
 
-import json
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mixfunc_assets import atomic
 from mixfunc_assets.compute import run_all
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, file_fingerprint, fingerprint
-from mixfunc_assets.ingest.files import SourceFile, city_files, parts_of
+from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
+from mixfunc_assets.ingest.files import SourceFile, city_files
 from mixfunc_assets.ingest.landing import UNDATED, Landed, land
 from mixfunc_assets.settings import City
+from mixfunc_assets.warehouse.contents import content_keys
 from mixfunc_assets.warehouse.folder import Warehouse
 
 READ = "read"
@@ -27,7 +28,7 @@ _COLUMNS = {
     "month": "str",
     "outcome": "str",
     "row_count": "int64",
-    "lines": "object",
+    "lines": pd.ArrowDtype(pa.list_(pa.int64())),
 }
 
 
@@ -75,20 +76,17 @@ class Ledger:
         return rows.reset_index(names="row_number")
 
     def _keys(self, files: list[SourceFile]) -> list[str]:
-        known = json.loads(self._known_content.read_text()) if self._known_content.exists() else {}
-        content = {}
-        keys = []
-        for file in files:
-            version = fingerprint(str(file.path), file.stamp)
-            content[version] = known.get(version) or list(
-                map(file_fingerprint, parts_of(file.path))
+        contents = content_keys([file.path for file in files], self._known_content)
+        code = code_fingerprint(PACKAGE / "ingest")
+        return [
+            fingerprint(
+                content,
+                file.source.model_dump(exclude={"files", "classes"}),
+                file.source.time_role and self._city.city.timezone,
+                code,
             )
-            how = file.source.model_dump(exclude={"files", "classes"})
-            clock = file.source.time_role and self._city.city.timezone
-            code = code_fingerprint(PACKAGE / "ingest")
-            keys.append(fingerprint(content[version], how, clock, code))
-        atomic.write_text(self._known_content, json.dumps(content))
-        return keys
+            for file, content in zip(files, contents, strict=True)
+        ]
 
     def _account(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
         months = {*self._city.city.months, UNDATED}

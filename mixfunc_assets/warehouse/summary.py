@@ -5,7 +5,7 @@ import duckdb
 from mixfunc_assets.warehouse.folder import Warehouse
 from mixfunc_assets.warehouse.results import open_results
 
-_METHODS = {"zone_functions": "zone"}
+_METHODS = {"zone_functions": "zone", "cell_functions": "cell"}
 
 
 def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
@@ -20,6 +20,8 @@ def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
                 lines.append((f"{unit.title()} method", f"left out. {left_out[table]}"))
             else:
                 lines += _shares(results, unit)
+        if "fusion" in about:
+            lines.append(("Sparse cells", about["fusion"]))
     return [*lines, ("Results", str(warehouse.published))]
 
 

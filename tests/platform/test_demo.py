@@ -43,7 +43,7 @@ def test_the_mixture_index_is_the_entropy_in_bits(demo):
 def test_hourly_flows_agree_with_pandas(demo):
     trips = pd.concat(pd.read_csv(path, parse_dates=[0]) for path in demo.glob("demo_city/trips/*"))
     times = trips["pickup_time"].dt
-    expected = (times.dayofweek * 24 + times.hour).value_counts().sort_index().tolist()
+    expected = (times.day_of_week * 24 + times.hour).value_counts().sort_index().tolist()
     for table in ("zone_hourly_flows", "cell_hourly_flows"):
         found = query(
             demo,

@@ -43,6 +43,8 @@ unit_tests:
       - &no_zones { input: "source('landed', 'zones_files')", rows: [] }
       - &no_posts { input: "source('landed', 'posts_files')", rows: [] }
       - &no_land_use { input: "source('landed', 'land_use_files')", rows: [] }
+      - &no_images { input: "source('landed', 'street_images_files')", rows: [] }
+      - { input: "source('landed', 'street_images_rows')", rows: [] }
       - { input: "source('landed', 'zones_rows')", rows: [] }
       - { input: "source('landed', 'land_use_rows')", rows: [] }
     expect:
@@ -54,7 +56,7 @@ unit_tests:
 
   - name: each_rejected_line_has_a_row
     model: rejected_lines
-    given: [*trip_files, *no_zones, *no_posts, *no_land_use]
+    given: [*trip_files, *no_zones, *no_posts, *no_land_use, *no_images]
     expect:
       rows: [{ file: a.csv, line: 4 }, { file: a.csv, line: 9 }]
 

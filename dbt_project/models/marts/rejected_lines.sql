@@ -2,7 +2,7 @@
     select
         '{{ kind }}' as source,
         file,
-        cast(unnest(cast(lines as bigint[])) as bigint) as line,
+        unnest(lines) as line,
         outcome
     from {{ source('landed', kind ~ '_files') }}
     {% if not loop.last %}union all{% endif %}

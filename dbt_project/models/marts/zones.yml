@@ -14,13 +14,6 @@ models:
           name: one_row_per_zone
           arguments: { columns: [zone_id] }
 
-  - name: zone_verb_frequencies
-    description: One row per zone and verb.
-    columns:
-      - *zone_id
-      - { name: verb, data_type: varchar, description: The verb in its dictionary form. }
-      - { name: frequency, data_type: bigint, description: Kept posts that use it. }
-
   - name: post_sample
     description: One row per post within the training budget. Never published.
     columns:
@@ -64,15 +57,3 @@ unit_tests:
           4,1,x
     expect:
       rows: [{ content_key: 1 }, { content_key: 2 }, { content_key: 4 }]
-
-  - name: verbs_are_counted_by_zone
-    model: zone_verb_frequencies
-    given:
-      - *zones
-      - input: ref('int_kept_posts')
-        rows:
-          - { zone_number: 0, verbs: eat run }
-          - { zone_number: 0, verbs: eat }
-          - { zone_number: 1, verbs: "" }
-    expect:
-      rows: [{ zone_id: a, verb: eat, frequency: 2 }, { zone_id: a, verb: run, frequency: 1 }]

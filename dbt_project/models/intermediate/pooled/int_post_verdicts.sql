@@ -52,12 +52,24 @@ by_copy as (
 ),
 
 -- Apps and advertisers that no word list knows give themselves away by how their posts open.
+openings as (
+    select
+        opening_key,
+        count(*) as posts,
+        row_number() over (order by count(*) desc) as place
+    from by_copy
+    where rejection is null and opening_key is not null
+    group by opening_key
+),
+
+-- Where many openings are as common, that is how people write.
 template_openings as (
     select opening_key
-    from by_copy
-    where rejection is null and (select analysis.reject_templates from analysis)
-    group by opening_key
-    qualify count(*) >= greatest(25, 0.002 * sum(count(*)) over ())
+    from openings
+    where (select analysis.reject_templates from analysis)
+    qualify posts >= greatest(
+        25, 0.002 * sum(posts) over (), 3 * max(case when place = 20 then posts end) over ()
+    )
 ),
 
 by_opening as (

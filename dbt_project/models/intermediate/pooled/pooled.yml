@@ -11,6 +11,8 @@ models:
           arguments: { columns: [post_key] }
   - name: int_kept_posts
     description: One row per post that both methods learn from.
+  - name: int_post_verbs
+    description: One row per verb in a kept post.
 
 unit_tests:
   - name: copies_default_points_and_prolific_users_are_rejected

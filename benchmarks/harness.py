@@ -1,0 +1,57 @@
+"""What the benchmarks share."""
+
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+
+from mixfunc_assets.orchestration.run import refresh
+from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse.folder import Warehouse
+
+pd.set_option("display.width", 200, "display.max_columns", 30, "display.max_rows", 200)
+
+
+def scratch(name: str) -> Path:
+    """A folder that outlasts the benchmark, so that a second run reuses what is unchanged."""
+    root = Path(os.environ.get("MIXFUNC_BENCH_DIR") or Path(tempfile.gettempdir()) / "mixfunc-bench")
+    (root / name).mkdir(parents=True, exist_ok=True)
+    return root / name
+
+
+def sample_data() -> Path:
+    if not (folder := os.environ.get("MIXFUNC_SAMPLE_DATA")):
+        sys.exit("Set MIXFUNC_SAMPLE_DATA to the folder with the real cities.")
+    return Path(folder).resolve()
+
+
+def sample_settings(name: str, without: tuple[str, ...] = ()) -> str:
+    """A real city's settings with absolute paths, less the sections named."""
+    path = sample_data() / name
+    text = path.read_text(encoding="utf-8").replace('files = "', f'files = "{path.parent}/')
+    sections = re.split(r"(?m)^(?=\[)", text)
+    return "".join(part for part in sections if not part.lstrip("[").startswith(without))
+
+
+def run(folder: Path, settings: str | None = None, name: str = "city.toml") -> Path:
+    """Run the product on `folder/name`, after writing `settings` there. Returns the results."""
+    if settings:
+        (folder / name).write_text(settings, encoding="utf-8")
+    city = load_city(folder / name)
+    warehouse = Warehouse.of(city)
+    refresh(city, warehouse, on_step=lambda step: None)
+    return warehouse.published
+
+
+def query(results: Path, sql: str) -> pd.DataFrame:
+    with duckdb.connect(results, read_only=True) as connection:
+        return connection.sql(sql).to_arrow_table().to_pandas()
+
+
+def shares(results: Path, value: str = "share") -> pd.DataFrame:
+    rows = query(results, "from zone_functions")
+    return rows.pivot(index="zone_id", columns="function", values=value)

@@ -1,0 +1,84 @@
+"""Whether the cell method's map is right."""
+
+import pandas as pd
+
+from mixfunc_assets.functions.tables import by_place, centres, wide
+from mixfunc_assets.functions.verb_shares import function_counts
+from mixfunc_assets.orchestration.step import Steps
+from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.validation import cells as checks
+from mixfunc_assets.validation import imagery
+
+steps = Steps("cell_validation")
+
+
+@steps.add()
+def validation_imagery(point_predictions: pd.DataFrame) -> pd.DataFrame:
+    return imagery.skill(point_predictions)
+
+
+@steps.add()
+def validation_cell_functions(
+    cell_verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
+) -> pd.DataFrame:
+    frequencies = cell_verb_frequencies.groupby("verb")["frequency"].sum()
+    return checks.top_verbs(frequencies, wide(verb_memberships, "verb", "membership"))
+
+
+@steps.add()
+def validation_cell_land_use(
+    cell_functions: pd.DataFrame, land_use_shares: pd.DataFrame, cells: pd.DataFrame
+) -> pd.DataFrame:
+    reference = by_place(land_use_shares, "cell")
+    return checks.against_reference(
+        _sound(cell_functions, cells), reference, centres(cells, "cell_id")
+    )
+
+
+@steps.add()
+def validation_cell_checkins(
+    cell_functions: pd.DataFrame, checkin_shares: pd.DataFrame, cells: pd.DataFrame
+) -> pd.DataFrame:
+    reference = by_place(checkin_shares, "cell")
+    return checks.against_reference(
+        _sound(cell_functions, cells), reference, centres(cells, "cell_id")
+    )
+
+
+@steps.add()
+def validation_cell_patterns(cell_activities: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    # From the cells' own verbs: shrinking toward neighbours would make a pattern of its own.
+    modelled = cells.loc[cells["status"] == "modelled", "cell_id"]
+    counts = wide(cell_activities, "cell_id", "verbs").loc[modelled]
+    return checks.patterns(counts, centres(cells, "cell_id"))
+
+
+@steps.add()
+def validation_typical_places(
+    cell_functions: pd.DataFrame, cells: pd.DataFrame, grid: Grid
+) -> pd.DataFrame:
+    return checks.typical_places(
+        _sound(cell_functions, cells), centres(cells, "cell_id"), grid.cell_metres
+    )
+
+
+@steps.add()
+def validation_taxi_signatures(
+    validation_typical_places: pd.DataFrame, cell_hourly_flows: pd.DataFrame
+) -> pd.DataFrame:
+    return checks.taxi_signatures(validation_typical_places, cell_hourly_flows)
+
+
+@steps.add()
+def validation_cell_reliability(
+    cell_verb_halves: pd.DataFrame, verb_memberships: pd.DataFrame
+) -> pd.DataFrame:
+    matrix = wide(verb_memberships, "verb", "membership")
+    halves = (cell_verb_halves[cell_verb_halves["half"] == half] for half in (0, 1))
+    return checks.split_half(*(function_counts(half, "cell_id", matrix) for half in halves))
+
+
+def _sound(cell_functions: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """The shares that the map does not grey out."""
+    sound = cells.loc[cells["status"].isin(["modelled", "from_imagery"]), "cell_id"]
+    return cell_functions[cell_functions["cell_id"].isin(sound)]

@@ -1,0 +1,1 @@
+"""Statistics and baselines that say whether the maps are right."""

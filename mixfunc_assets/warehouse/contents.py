@@ -1,0 +1,21 @@
+"""Knowing files by their content, without going through the unchanged ones again."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from mixfunc_assets import atomic
+from mixfunc_assets.fingerprints import file_fingerprint, fingerprint
+from mixfunc_assets.ingest.files import parts_of, stamp
+from mixfunc_assets.progress import track
+
+
+def content_keys(paths: Sequence[Path], memory: Path) -> list[str]:
+    known = json.loads(memory.read_text()) if memory.exists() else {}
+    versions = [fingerprint(str(path), stamp(path)) for path in paths]
+    keys = [
+        known.get(version) or fingerprint(*map(file_fingerprint, parts_of(path)))
+        for path, version in track(zip(paths, versions, strict=True), "comparing files", len(paths))
+    ]
+    atomic.write_text(memory, json.dumps(dict(zip(versions, keys, strict=True))))
+    return keys
