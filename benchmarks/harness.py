@@ -18,7 +18,9 @@ pd.set_option("display.width", 200, "display.max_columns", 30, "display.max_rows
 
 def scratch(name: str) -> Path:
     """A folder that outlasts the benchmark, so that a second run reuses what is unchanged."""
-    root = Path(os.environ.get("MIXFUNC_BENCH_DIR") or Path(tempfile.gettempdir()) / "mixfunc-bench")
+    root = Path(
+        os.environ.get("MIXFUNC_BENCH_DIR") or Path(tempfile.gettempdir()) / "mixfunc-bench"
+    )
     (root / name).mkdir(parents=True, exist_ok=True)
     return root / name
 

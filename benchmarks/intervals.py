@@ -20,14 +20,26 @@ def draw(name: str, seed: int, times: int) -> pd.DataFrame:
     plan, sources, trips, posts = CITIES[name]
     folder = scratch(f"intervals-{name}-{seed}")
     if not (folder / "demo.toml").exists():
-        settings = write_city(folder, plan, seed, sources, trips_per_month=trips * times, posts_per_month=posts * times)
+        settings = write_city(
+            folder,
+            plan,
+            seed,
+            sources,
+            trips_per_month=trips * times,
+            posts_per_month=posts * times,
+        )
         settings.write_text(f"{settings.read_text()}\n[model]\nseed = {seed}\n")
     results = run(folder, name="demo.toml")
-    return query(results, "select *, departures + arrivals as ends from zone_functions join zones using (zone_id)")
+    return query(
+        results,
+        "select *, departures + arrivals as ends from zone_functions join zones using (zone_id)",
+    )
 
 
 def coverage(name: str, draws: int) -> dict[str, float]:
-    truth = draw(name, 0, LARGE)[["zone_id", "function", "share"]].rename(columns={"share": "truth"})
+    truth = draw(name, 0, LARGE)[["zone_id", "function", "share"]].rename(
+        columns={"share": "truth"}
+    )
     rows = pd.concat(draw(name, seed, 1) for seed in range(1, draws + 1)).merge(truth, how="left")
     rows = rows.fillna({"truth": 0.0})
     holds = rows["truth"].between(rows["share_low"], rows["share_high"])

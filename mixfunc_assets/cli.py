@@ -3,12 +3,13 @@
 import sys
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from mixfunc_assets import __version__
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.terminal import harmless, print_pairs
 
 if TYPE_CHECKING:
     from mixfunc_assets.settings import City
@@ -26,6 +27,7 @@ Folder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Where results go. Default: warehouse/ beside the settings."),
 ]
+Patterns = Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Files, or patterns.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -53,10 +55,87 @@ def demo(
 
 
 @app.command()
-def run(settings: Settings, warehouse: Folder = None) -> None:
+def init(
+    settings: Settings,
+    zones: Annotated[str | None, typer.Option(metavar="FILE", help="Zones, or a boundary.")] = None,
+    trips: Patterns = None,
+    gps_traces: Patterns = None,
+    posts: Patterns = None,
+    street_images: Patterns = None,
+    land_use: Patterns = None,
+    checkins: Patterns = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="TZ", help="Such as Asia/Shanghai.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="The city's. Default: the file's.")] = None,
+    bbox: Annotated[
+        tuple[float, float, float, float] | None,
+        typer.Option(metavar="W S E N", help="In place of --zones."),
+    ] = None,
+    grid: Annotated[
+        Literal["square", "h3"] | None, typer.Option(help="Make zones over the boundary or box.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the settings file.")] = False,
+) -> None:
+    """Write commented settings from the files."""
+    from mixfunc_assets import atomic
+    from mixfunc_assets.onboarding.drafting import Draft
+    from mixfunc_assets.settings.base import known_timezone
+
+    if settings.exists() and not force:
+        raise MixfuncError(f"{settings} exists. Use --force to overwrite it.")
+    if not (trips or gps_traces or posts):
+        raise MixfuncError("Give --trips, --gps-traces or --posts.")
+    if bool(zones) == bool(bbox):
+        raise MixfuncError("Give either --zones or --bbox.")
+    if not timezone and sys.stdin.isatty():
+        timezone = typer.prompt("The city's time zone, such as Asia/Shanghai")
+    try:
+        draft = Draft(settings, timezone and known_timezone(timezone))
+    except ValueError as error:
+        raise MixfuncError(f"--timezone: {error}") from None
+
+    draft.add_zones(zones, {"bbox": bbox, "grid": grid or ("square" if bbox else None)})
+    given = {
+        "trips": trips,
+        "gps_traces": gps_traces,
+        "posts": posts,
+        "street_images": street_images,
+        "land_use": land_use,
+        "checkins": checkins,
+    }
+    for kind, patterns in given.items():
+        if patterns:
+            draft.add_source(kind, patterns)
+    atomic.write_text(settings, draft.text(name or settings.stem))
+    todo = "".join(f"\n  TODO {harmless(question)}" for question in draft.todo)
+    print(f"Wrote {settings}.{todo}\nNext: mixfunc check {settings}")
+
+
+@app.command()
+def check(settings: Settings, warehouse: Folder = None) -> None:
+    """Show how a sample of each source is read, and what is wrong."""
+    from mixfunc_assets.onboarding.checking import check_city
+
+    faults = 0
+    for verdict in check_city(_open(settings, warehouse)[0]):
+        print(harmless(str(verdict)), end="\n\n", flush=True)
+        faults += any(finding.is_fatal for finding in verdict.findings)
+    if faults:
+        raise MixfuncError(f"{faults} of the sources cannot be used as set. See above.")
+    print(f"Next: mixfunc run {settings}")
+
+
+@app.command()
+def run(
+    settings: Settings,
+    warehouse: Folder = None,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="Start again from the files. The history is kept.")
+    ] = False,
+) -> None:
     """Bring the warehouse up to date, and print a summary."""
     from mixfunc_assets.orchestration.run import refresh
-    from mixfunc_assets.terminal import print_pairs
     from mixfunc_assets.warehouse.summary import summarise
 
     began = time.monotonic()
@@ -66,7 +145,8 @@ def run(settings: Settings, warehouse: Folder = None) -> None:
         print(f"{minutes:3d}:{seconds:02d}  {step.replace('_', ' ')}", file=sys.stderr, flush=True)
 
     city, folder = _open(settings, warehouse)
-    refresh(city, folder, show)
+    if not refresh(city, folder, show, rebuild):
+        print("Nothing has changed since the last run.")
     print()
     print_pairs(summarise(folder))
 
@@ -98,8 +178,20 @@ def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":
     return city, Warehouse.of(city, warehouse)
 
 
+def _with_options_repeated(arguments: list[str]) -> list[str]:
+    """A shell turns `--trips *.csv` into many arguments, and each needs its option."""
+    many = ("--trips", "--gps-traces", "--posts", "--street-images", "--land-use", "--checkins")
+    repeated: list[str] = []
+    for argument in arguments:
+        is_bare = not (argument.startswith("-") or argument.endswith(".toml"))
+        if is_bare and len(repeated) > 1 and repeated[-2] in many:
+            repeated.append(repeated[-2])
+        repeated.append(argument)
+    return repeated
+
+
 def main() -> None:
     try:
-        app(prog_name="mixfunc")
+        app(_with_options_repeated(sys.argv[1:]), prog_name="mixfunc")
     except (MixfuncError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(harmless(f"Error: {error}"))

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import filelock
 import hypothesis
 import pytest
 from helpers import mixfunc
@@ -21,7 +22,12 @@ def sample_data():
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The demo's warehouse, made as a user makes it. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("demo")
-    done = mixfunc("demo", cwd=folder)
-    (folder / "output.txt").write_text(done.stdout + done.stderr)
+    # One run serves all of pytest's workers.
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / "demo"
+    folder.mkdir(exist_ok=True)
+    with filelock.FileLock(folder / "lock"):
+        if not (folder / "output.txt").exists():
+            done = mixfunc("demo", cwd=folder)
+            (folder / "output.txt").write_text(done.stdout + done.stderr)
     return folder / "warehouse"

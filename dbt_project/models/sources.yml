@@ -9,6 +9,7 @@ sources:
       - name: located_posts
       - name: zones_files
       - name: trips_files
+      - name: gps_traces_files
       - name: posts_files
       - name: street_images_files
       - name: land_use_files

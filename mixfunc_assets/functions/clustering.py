@@ -24,21 +24,17 @@ def cluster(points: np.ndarray, k: int, settings: Fuzzy, starts: int, seed: int)
     for start in np.random.default_rng(seed).integers(2**31, size=starts):
         labels = KMeans(k, n_init=1, random_state=start).fit_predict(points)
         # scikit-fuzzy starts from memberships, whose first step gives the k-means centres.
-        found.append(refine(points, np.eye(k)[labels], settings))
+        _, memberships, *_ = skfuzzy.cmeans(
+            points.T,
+            k,
+            settings.fuzziness,
+            error=1e-3 * np.sqrt(len(points)),
+            maxiter=100,
+            metric=settings.metric,
+            init=np.eye(k)[labels].T,
+        )
+        found.append(memberships.T)
     return np.stack(found)
-
-
-def refine(points: np.ndarray, memberships: np.ndarray, settings: Fuzzy) -> np.ndarray:
-    result = skfuzzy.cmeans(
-        _prepared(points, settings).T,
-        memberships.shape[1],
-        settings.fuzziness,
-        error=1e-3 * np.sqrt(len(points)),
-        maxiter=100,
-        metric=settings.metric,
-        init=memberships.T,
-    )
-    return np.asarray(result[1].T)
 
 
 def partition_coefficient(memberships: np.ndarray) -> float:

@@ -89,10 +89,7 @@ def join(
 def refuse_noise(data: ZoneData) -> None:
     """Clustering finds groups in anything, so first ask whether the zones differ at all."""
     if data.led_by_trips:
-        # Four-hour blocks of weekdays and weekends keep the expected counts high enough.
-        days = data.counts[data.has_trips].reshape(-1, 2, 7, 6, 4).sum(axis=4)
-        pooled = np.concatenate([days[:, :, :5].sum(axis=2), days[:, :, 5:].sum(axis=2)], axis=2)
-        tables, what = [pooled[:, 0], pooled[:, 1]], "weekly rhythms of trips"
+        tables, what = list(data.blocks[data.has_trips].swapaxes(0, 1)), "weekly rhythms of trips"
     else:
         tables, what = [data.verbs], "activities in posts"
     statistic, freedom = np.sum([_chi_squared(table) for table in tables], axis=0)

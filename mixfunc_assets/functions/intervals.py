@@ -1,7 +1,5 @@
 """How far a zone's shares would move with another sample of the city and another training."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy.stats import norm
@@ -15,6 +13,9 @@ from mixfunc_assets.settings.model import ZoneModel
 
 _Z_90 = norm.ppf(0.95)
 _STARTS_PER_DRAW = 6
+# With far more data the networks learn a somewhat different space, which no redraw can show.
+# Its standard error, at a share of 0 and on top at 0.5, is measured by benchmarks/intervals.py.
+_DRIFT_AT_ZERO, _DRIFT_AT_HALF = 0.008, 0.045
 
 
 def shares_with_intervals(
@@ -25,53 +26,42 @@ def shares_with_intervals(
     model: ZoneModel,
 ) -> pd.DataFrame:
     """One row per zone and function. `found` is what `prototypes.find` made of `clustered`."""
-    memberships = (
-        found.groupby(["zone_id", "function", "found_as"])["membership"].sum().rename("share")
-    )
-    errors = _errors(clustered, data, land_use, model).stack()
-
     # Errors are known by found name. A user's name, or one of several unnamed, takes its part.
-    rows = memberships.reset_index()
-    rows["found_as"] = rows["found_as"].map(without_number)
+    rows = found.assign(found_as=found["found_as"].map(without_number), share=found["membership"])
+    rows = rows.groupby(["zone_id", "function", "found_as"], as_index=False)["share"].sum()
     whole = rows.groupby(["zone_id", "found_as"])["share"].transform("sum")
-    error = errors.reindex(pd.MultiIndex.from_frame(rows[["zone_id", "found_as"]])).to_numpy()
-    rows["variance"] = error**2 * rows["share"] / whole
+    squared = _squared_errors(clustered, data, land_use, model).stack()
+    keys = pd.MultiIndex.from_frame(rows[["zone_id", "found_as"]])
+    rows["variance"] = squared.reindex(keys).to_numpy() * rows["share"] / whole
+
     rows = rows.groupby(["zone_id", "function"], as_index=False)[["share", "variance"]].sum()
-    share, margin = rows["share"].clip(0, 1), _Z_90 * np.sqrt(rows.pop("variance"))
+    share = rows["share"].clip(0, 1)
+    drift = _DRIFT_AT_ZERO**2 + _DRIFT_AT_HALF**2 * 4 * share * (1 - share)
+    margin = _Z_90 * np.sqrt(rows.pop("variance") + drift)
     return rows.assign(
         share=share, share_low=(share - margin).clip(0, 1), share_high=(share + margin).clip(0, 1)
     )
 
 
-def _errors(
+def _squared_errors(
     clustered: Clustered, data: ZoneData, land_use: pd.DataFrame | None, model: ZoneModel
 ) -> pd.DataFrame:
-    """Root mean square change of each share when the data is redrawn and the model refitted.
+    """Mean squared change of each share when the data is redrawn and the model fitted anew.
 
-    Not the standard deviation: noise also pulls every share toward the middle, and the change
-    from adding noise once more shows how far.
+    Not the variance: noise also pulls every share toward the middle, and the change from adding
+    noise once more shows how far.
     """
     rng = np.random.default_rng(model.seed)
-    zones, starts = clustered.data.zones, clustered.starts
-    before = [
-        prototypes.named_shares(replace(clustered, starts=start[None]), land_use, model.naming)
-        for start in starts
-    ]
-    functions = sorted({function for shares in before for function in shares})
-
-    def mean(tables: list[pd.DataFrame]) -> np.ndarray:
-        return np.mean([t.reindex(columns=functions, fill_value=0) for t in tables], axis=0)
-
+    zones, k = clustered.data.zones, clustered.starts.shape[2]
+    starts = min(_STARTS_PER_DRAW, model.clustering.starts)
+    before = prototypes.named_shares(clustered, land_use, model.naming)
     changes = []
     for draw in track(range(1, model.intervals.draws + 1), "estimating intervals"):
         redrawn = data.redrawn(draw, model.seed)
         points = features.join(redrawn, model.features, rng).reindex(zones).fillna(0).to_numpy()
-        chosen = rng.permutation(len(starts))[:_STARTS_PER_DRAW]
-        refitted = np.stack(
-            [clustering.refine(points, starts[i], model.clustering) for i in chosen]
-        )
+        refitted = clustering.cluster(points, k, model.clustering, starts, int(rng.integers(2**31)))
         after = prototypes.named_shares(
             Clustered(redrawn.only(zones), points, refitted), land_use, model.naming
         )
-        changes.append(mean([after]) - mean([before[i] for i in chosen]))
-    return pd.DataFrame(np.sqrt(np.mean(np.square(changes), axis=0)), zones, functions)
+        changes.append(after.reindex(columns=before.columns, fill_value=0) - before)
+    return pd.DataFrame(np.mean(np.square(changes), axis=0), zones, before.columns)

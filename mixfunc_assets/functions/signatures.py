@@ -50,7 +50,7 @@ def dawn_arrivals(shares: np.ndarray, city: np.ndarray) -> np.ndarray:
             _log(shares, _ARRIVALS, start, end, days) - _log(city, _ARRIVALS, start, end, days)
         )
 
-    around = np.maximum(lift(22, 28, _EVERY_DAY), lift(7, 10, _WEEKDAYS))
+    around = np.maximum(1.5 * lift(22, 28, _EVERY_DAY), lift(7, 10, _WEEKDAYS))
     return np.asarray(lift(4, 7, _EVERY_DAY) - around.clip(min=0))
 
 

@@ -83,6 +83,19 @@ class ZoneData:
     def led_by_trips(self) -> bool:
         return bool(self.has_trips.any())
 
+    @property
+    def blocks(self) -> np.ndarray:
+        """Zones × (departures, arrivals) × 16 three-hour blocks of weekdays and of weekends."""
+        days = self.counts.reshape(-1, 2, 7, 8, 3).sum(axis=4)
+        return np.concatenate([days[:, :, :5].sum(axis=2), days[:, :, 5:].sum(axis=2)], axis=2)
+
+    @property
+    def activity(self) -> np.ndarray:
+        """Each zone's raw counts, few and large enough for Pearson's test."""
+        return np.hstack(
+            [self.blocks.reshape(len(self.zones), -1), self.verbs * (not self.led_by_trips)]
+        )
+
     @cached_property
     def hourly_shares(self) -> np.ndarray:
         return signatures.hourly_shares(self.counts)

@@ -10,6 +10,11 @@ _ECCENTRICITY_SQUARED = 0.00669342162296594323
 _BAIDU_FREQUENCY = np.pi * 3000 / 180
 
 
+def is_in_china(lon: np.ndarray | float, lat: np.ndarray | float) -> np.ndarray | bool:
+    """By the generous box within which converters apply the offset."""
+    return (lon > 72.004) & (lon < 137.8347) & (lat > 0.8293) & (lat < 55.8271)
+
+
 def wgs84_to_gcj02(lon: np.ndarray, lat: np.ndarray) -> Points:
     x, y = lon - 105, lat - 35
 
@@ -25,7 +30,7 @@ def wgs84_to_gcj02(lon: np.ndarray, lat: np.ndarray) -> Points:
     curvature = 1 - _ECCENTRICITY_SQUARED * np.sin(np.radians(lat)) ** 2
     parallel_radius = _SEMI_MAJOR_METRES / np.sqrt(curvature) * np.cos(np.radians(lat))
     meridian_radius = _SEMI_MAJOR_METRES * (1 - _ECCENTRICITY_SQUARED) / curvature**1.5
-    in_china = (lon > 72.004) & (lon < 137.8347) & (lat > 0.8293) & (lat < 55.8271)
+    in_china = is_in_china(lon, lat)
     return (
         lon + in_china * np.degrees(east / parallel_radius),
         lat + in_china * np.degrees(north / meridian_radius),

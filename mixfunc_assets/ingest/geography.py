@@ -37,7 +37,7 @@ class Geography:
             zone, cell, x, y = self._locate(lon, lat)
             given = trips[f"{end}_zone"]
             if given.null_count < len(given):
-                zone = self._zone_numbers(given)
+                zone = self.zone_numbers(given)
                 centres = self.zones[["x_metres", "y_metres"]].to_numpy()[zone]
                 x, y = np.where(zone == OUTSIDE, np.nan, centres.T)
             ends.append((x, y))
@@ -68,7 +68,7 @@ class Geography:
         x, y = self.grid.to_metres(lon, lat)
         return zone, np.where(zone == OUTSIDE, OUTSIDE, self.grid.cell_numbers(x, y)), x, y
 
-    def _zone_numbers(self, ids: pa.ChunkedArray) -> np.ndarray:
+    def zone_numbers(self, ids: pa.ChunkedArray) -> np.ndarray:
         known = pa.array(self.zones["zone_id"], pa.string())
         exact = pc.index_in(ids, known)
         alike = pc.index_in(values.comparable(ids), values.comparable(known))

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mixfunc_assets import atomic
+from mixfunc_assets import atomic, limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest.files import SourceFile, stamp
 from mixfunc_assets.ingest.rows import read_rows
@@ -24,7 +24,9 @@ _ADVICE = {
     "malformed": "have the wrong number of fields",
     "bad_time": "have no readable time. Check the time column, or set time_format",
     "undecodable_text": "cannot be decoded. Set encoding",
-    "text_too_long": "have a text over the limit",
+    "text_too_long": f"have a text over the limit of {limits.TEXT_CHARACTERS:,} characters",
+    "no_vehicle": "have no vehicle. Check that column",
+    "bad_flag": "have no occupied flag such as 0 or 1. Check that column",
 }
 
 
@@ -51,7 +53,9 @@ def land(file: SourceFile, timezone: str, target: Path) -> None:
             landed = _write_months(file.path, file.source, timezone, draft)
             if stamp(file.path) != file.stamp:
                 raise MixfuncError("it changed while it was read. Run again once it is complete.")
-            _refuse_misread_file(landed)
+            refuse_misread_file(
+                sum(landed.rows_by_month.values()), landed.rejected, landed.rejected_lines
+            )
         except MixfuncError as error:
             raise MixfuncError(f"{file.name}: {error}") from None
         (draft / "landed.json").write_text(json.dumps(asdict(landed)))
@@ -95,13 +99,12 @@ def _by_month(table: pa.Table, time_role: str | None) -> Iterator[tuple[str, pa.
         yield str(months[rows[0]]), table if len(starts) == 1 else table.take(rows)
 
 
-def _refuse_misread_file(landed: Landed) -> None:
+def refuse_misread_file(
+    usable: int, rejected: dict[str, int], lines: dict[str, list[int]] | None = None
+) -> None:
     """When most rows fail, the fault is in how the file is read, and the rest is suspect."""
-    rejected = sum(landed.rejected.values())
-    total = rejected + sum(landed.rows_by_month.values())
-    if rejected > total / 2:
-        reason = max(landed.rejected, key=landed.rejected.__getitem__)
-        raise MixfuncError(
-            f"{landed.rejected[reason]:,} of {total:,} rows, the first on line "
-            f"{landed.rejected_lines[reason][0]}, {_ADVICE[reason]}."
-        )
+    if sum(rejected.values()) > usable:
+        reason = max(rejected, key=rejected.__getitem__)
+        first = f", the first on line {lines[reason][0]}," if lines else ""
+        total = usable + sum(rejected.values())
+        raise MixfuncError(f"{rejected[reason]:,} of {total:,} rows{first} {_ADVICE[reason]}.")

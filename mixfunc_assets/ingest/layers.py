@@ -39,13 +39,17 @@ def weights(rows: pd.DataFrame, geography: Geography, cells: pd.DataFrame) -> pd
     return pd.concat(tables)
 
 
-def _judge(rows: pd.DataFrame, source: ClassifiedSource, geography: Geography) -> pd.DataFrame:
+def functions_of(classes: pd.Series, source: ClassifiedSource) -> pd.Series:
     functions = {
         code: function
         for function, listed in source.classes.items()
         for code in _comparable([str(value) for value in listed])
     }
-    function = pd.Series(_comparable(rows["class"]), rows.index).map(functions)
+    return pd.Series(_comparable(classes), classes.index).map(functions)
+
+
+def _judge(rows: pd.DataFrame, source: ClassifiedSource, geography: Geography) -> pd.DataFrame:
+    function = functions_of(rows["class"], source)
     shapes = shapely.from_wkb(rows["geometry"])
     inside = np.zeros(len(rows), bool)
     inside[shapely.STRtree(shapes).query(geography.shapes, predicate="intersects")[1]] = True

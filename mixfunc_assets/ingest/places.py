@@ -30,18 +30,23 @@ def points(batch: Batch, source: Source, prefix: str = "") -> Points:
 
 def coordinates_as_written(batch: Batch, source: Source, prefix: str) -> Points:
     table = batch.table
-    if prefix + "lon" in source.columns:
+    if prefix + "lon" in table.column_names:
         return values.numbers(table[prefix + "lon"]), values.numbers(table[prefix + "lat"])
-    for role, order in (("lon_lat", "ab"), ("lat_lon", "ba")):
-        if prefix + role in source.columns:
-            column = values.untyped(table[prefix + role])
-            if pa.types.is_nested(column.type):
-                column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
-            pair = pc.extract_regex(values.texts(column), _PAIR)
-            x, y = (values.numbers(pc.struct_field(pair, name)) for name in order)
-            return x, y
+    if prefix + "lon_lat" in table.column_names:
+        return pairs(table[prefix + "lon_lat"])
+    if prefix + "lat_lon" in table.column_names:
+        return pairs(table[prefix + "lat_lon"])[::-1]
     centres = shapely.centroid(_shapes_as_written(batch, source, prefix))
     return shapely.get_x(centres), shapely.get_y(centres)
+
+
+def pairs(column: pa.Array) -> Points:
+    """The two numbers in cells such as `[39.9, 116.4]` or `116,4; 39,9`."""
+    column = values.untyped(column)
+    if pa.types.is_nested(column.type):
+        column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
+    pair = pc.extract_regex(values.texts(column), _PAIR)
+    return values.numbers(pc.struct_field(pair, "a")), values.numbers(pc.struct_field(pair, "b"))
 
 
 def shapes(batch: Batch, source: Source) -> np.ndarray:

@@ -16,7 +16,7 @@ from mixfunc_assets.ingest.formats.text import UNDECODABLE
 from mixfunc_assets.ingest.times import TimeReader
 from mixfunc_assets.settings import Source
 
-_CODE_ROLES = ("id", "user", "point", "class", "origin_zone", "destination_zone")
+_CODE_ROLES = ("id", "user", "vehicle", "point", "class", "origin_zone", "destination_zone")
 _QUANTITY_ROLES = ("weight", "heading", "distance_km")
 _KINDS_WITH_SHAPES = ("zones", "land_use", "checkins")
 
@@ -30,14 +30,13 @@ class Rows:
 
 
 def read_rows(path: Path, source: Source, timezone: str) -> Iterator[Rows]:
-    request = Request(source)
-
-    def time_columns() -> Iterator[pa.Array]:
-        return (batch.table[source.time_role] for batch in read_batches(path, request))
-
-    times = TimeReader(source, timezone, time_columns)
-    for batch in read_batches(path, request):
+    times = TimeReader(source, timezone, lambda: time_columns(path, source))
+    for batch in read_batches(path, Request(source)):
         yield standardise(batch, source, times)
+
+
+def time_columns(path: Path, source: Source) -> Iterator[pa.Array]:
+    return (batch.table[source.time_role] for batch in read_batches(path, Request(source)))
 
 
 def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
@@ -88,6 +87,8 @@ def _read_role(batch: Batch, role: str, times: TimeReader) -> pa.Array:
     column = batch.table[role] if given else None
     if role.endswith("time"):
         return times.read(column) if given else pa.nulls(len(batch.lines), pa.timestamp("us"))
+    if role == "occupied":
+        return values.flags(column)
     if role in _QUANTITY_ROLES:
         if not given:
             return pa.nulls(len(batch.lines), pa.float64())
@@ -104,6 +105,9 @@ def _faults(source: Source) -> dict[str, pc.Expression]:
     faults = {}
     if source.time_role:
         faults["bad_time"] = pc.field(source.time_role).is_null()
+    if "occupied" in source.columns:
+        faults["no_vehicle"] = pc.field("vehicle").is_null()
+        faults["bad_flag"] = pc.field("occupied").is_null()
     if "text" in source.columns:
         text = pc.field("text")
         faults["text_too_long"] = pc.utf8_length(text) > limits.TEXT_CHARACTERS

@@ -23,10 +23,7 @@ def judge_rows(
     by_place = rows["lon"].round(6).astype(str) + " " + rows["lat"].round(6).astype(str)
     # Two indexes may both number their points from 1.
     rows["point_id"] = (rows["file"] + " " + rows["point"].astype("str")).fillna(by_place)
-    # An image's path is relative to its index, and may have been written on Windows.
-    homes = {file: (folder / file).parent for file in rows["file"].unique()}
-    paths = zip(rows["file"], rows["path"].str.replace("\\", "/"), strict=True)
-    rows["path"] = [str(homes[file] / path) for file, path in paths]
+    rows["path"] = absolute_paths(rows, folder)
 
     # A fixed random order, so that more images do not change which of the old ones are used.
     order = pd.Series(pd.util.hash_array(by_place.fillna("").to_numpy(object)) >> 12, rows.index)
@@ -43,3 +40,10 @@ def judge_rows(
         "over_budget": (rank > points_per_cell) & (points_per_cell > 0),
     }
     return rows.assign(outcome=np.select(list(faults.values()), list(faults), "kept"))
+
+
+def absolute_paths(rows: pd.DataFrame, folder: Path) -> list[str]:
+    """An image's path is relative to its index, and may have been written on Windows."""
+    homes = {file: (folder / file).parent for file in rows["file"].unique()}
+    paths = zip(rows["file"], rows["path"].str.replace("\\", "/"), strict=True)
+    return [str(homes[file] / path) for file, path in paths]

@@ -7,6 +7,8 @@ import pyarrow.compute as pc
 from mixfunc_assets.errors import MixfuncError
 
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_TRUE = "1 true t yes y occupied hired 载客 重车 有客 是"
+_FALSE = "0 false f no n vacant free empty 空车 空载 无客 否"
 _MISSING = pa.array(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"])
 
 
@@ -33,6 +35,13 @@ def codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:
         column = pc.coalesce(integers.cast(pa.string()), column.cast(pa.string()))
     text = pc.replace_substring_regex(texts(column), r"^(-?\d+)[.,]0+$", r"\1")
     return pc.if_else(pc.is_in(text, _MISSING), None, text)
+
+
+def flags(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """True, false, or null where a cell says neither."""
+    text = pc.utf8_lower(codes(column))
+    is_true, is_false = (pc.is_in(text, pa.array(words.split())) for words in (_TRUE, _FALSE))
+    return pc.if_else(pc.or_(is_true, is_false), is_true, None)
 
 
 def comparable(code: pa.Array) -> pa.Array:

@@ -7,20 +7,29 @@ import shapely
 from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest.grid import Grid
+from mixfunc_assets.ingest.tiling import tile
+from mixfunc_assets.settings.sources import Zones
 
 
 def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
     """The rows with an `outcome`, and with their row number as the id where none is given."""
-    is_area = shapely.area(shapely.from_wkb(rows["geometry"])) > 0
+    is_area = shapely.area(shapely.from_wkb(rows["geometry"].to_numpy(object))) > 0
     ids = rows["id"] if has_ids else pd.Series(np.arange(1, len(rows) + 1), rows.index).astype(str)
     outcome = np.select([~is_area, ids.isna()], ["not_a_polygon", "no_id"], "kept")
     return rows.assign(id=ids, outcome=outcome)
 
 
+def outlines(rows: pd.DataFrame, settings: Zones) -> pd.DataFrame:
+    """The kept rows, or the tiles of a grid over them or over the bounding box."""
+    if settings.bbox:
+        return tile(shapely.box(*settings.bbox), settings)
+    kept = rows[rows["outcome"] == "kept"]
+    return tile(_one_area(kept["geometry"]), settings) if settings.grid and len(kept) else kept
+
+
 def merge(rows: pd.DataFrame, cell_metres: float) -> pd.DataFrame:
     """One row per id, in the order of the file, with its centre in the grid's metres."""
-    kept = rows[rows["outcome"] == "kept"]
-    by_id = kept.groupby("id", sort=False)
+    by_id = rows.groupby("id", sort=False)
     if not 0 < by_id.ngroups <= limits.ZONES:
         raise MixfuncError(
             f"The zones hold {by_id.ngroups:,} polygons with an id; 1 to {limits.ZONES:,} are "

@@ -11,7 +11,8 @@ import dagster_dbt
 from mixfunc_assets.orchestration.dbt_runner import Dbt
 from mixfunc_assets.orchestration.metadata import describe
 from mixfunc_assets.orchestration.months import report_months
-from mixfunc_assets.orchestration.site import WRITER, Site
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.orchestration.writer import WRITER
 from mixfunc_assets.warehouse.monthly import MonthlyTables
 
 _GROUPS = {"staging": "monthly", "monthly": "monthly", "pooled": "pooled"}
@@ -70,6 +71,7 @@ def _layer(site: Site, dbt: Dbt, manifest: dict[str, Any], tag: str) -> dg.Asset
                 asset_key=checks[test.node.name].asset_key,
                 check_name=test.node.name,
                 passed=test.status == "pass",
+                severity=dg.AssetCheckSeverity(test.node.config.severity.upper()),
                 metadata={"failing_rows": test.failures},
             )
 

@@ -1,4 +1,4 @@
-"""dbt in this process. As a subprocess it starts slowly, and outlives a killed run with the lock."""
+"""dbt in this process. A subprocess starts slowly, and outlives a killed run with the lock."""
 
 import json
 import os
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mixfunc_assets import atomic
+from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import DBT_PROJECT, code_fingerprint, fingerprint
 from mixfunc_assets.orchestration.site import Site
 
@@ -70,9 +71,5 @@ class Dbt:
             raise outcome.exception
         for result in getattr(outcome.result, "results", ()):
             if result.status == "error":
-                raise DbtError(f"dbt could not build {result.node.name}: {result.message}")
+                raise MixfuncError(f"dbt could not build {result.node.name}: {result.message}")
         return outcome.result
-
-
-class DbtError(RuntimeError):
-    pass

@@ -7,20 +7,24 @@ import dagster as dg
 from mixfunc_assets.orchestration import (
     cell_steps,
     cell_validation_steps,
+    history_steps,
     image_steps,
     place_steps,
     zone_steps,
     zone_validation_steps,
 )
+from mixfunc_assets.orchestration.automation import file_sensor, monthly_schedule
 from mixfunc_assets.orchestration.dbt_assets import dbt_assets
 from mixfunc_assets.orchestration.ingest_assets import ingest_assets
 from mixfunc_assets.orchestration.publish_asset import publish_asset
-from mixfunc_assets.orchestration.site import Site, writer_resource
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.orchestration.writer import writer_resource
 
 JOB = "refresh"
 STEPS = [
     *place_steps.steps,
     *zone_steps.steps,
+    *history_steps.steps,
     *image_steps.steps,
     *cell_steps.steps,
     *zone_validation_steps.steps,
@@ -65,6 +69,8 @@ def build_definitions(site: Site) -> dg.Definitions:
     return dg.Definitions(
         assets=assets,
         jobs=[dg.define_asset_job(JOB, description="Brings the whole warehouse up to date.")],
+        schedules=[monthly_schedule(site, JOB)],
+        sensors=[file_sensor(site, JOB)],
         resources={"writer": writer_resource(site)},
         # DuckDB has one writer, and each new process would spend seconds on imports.
         executor=dg.in_process_executor,

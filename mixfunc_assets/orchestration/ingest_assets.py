@@ -8,8 +8,9 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest.geography import Geography
 from mixfunc_assets.orchestration.metadata import describe
 from mixfunc_assets.orchestration.months import report_months
-from mixfunc_assets.orchestration.site import WRITER, Site
-from mixfunc_assets.warehouse import parts, window
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.orchestration.writer import WRITER
+from mixfunc_assets.warehouse import parts, traced_trips, window
 from mixfunc_assets.warehouse.monthly import MonthlyTables
 
 TIMED_KINDS = ("trips", "posts")
@@ -20,30 +21,40 @@ def ingest_assets(site: Site) -> Iterator[dg.AssetsDefinition | dg.AssetSpec]:
         patterns = [
             p for source in site.city.sources if source.kind == kind for p in source.patterns
         ]
-        yield dg.AssetSpec(
-            f"raw_{kind}",
-            group_name="sources",
-            kinds={"file"},
-            description=f"Your files of {kind.replace('_', ' ')}.",
-            metadata={"files": ", ".join(patterns)},
-        )
-        yield _files_asset(site, kind)
+        if patterns:
+            yield dg.AssetSpec(
+                f"raw_{kind}",
+                group_name="sources",
+                kinds={"file"},
+                description=f"Your files of {kind.replace('_', ' ')}.",
+                metadata={"files": ", ".join(patterns)},
+            )
+        yield _files_asset(site, kind, has_files=bool(patterns))
         if kind in TIMED_KINDS:
             yield _located_asset(site, kind)
     yield _window_asset(site)
 
 
-def _files_asset(site: Site, kind: str) -> dg.AssetsDefinition:
+def _files_asset(site: Site, kind: str, has_files: bool) -> dg.AssetsDefinition:
+    has_traces = kind == "trips" and bool(site.city.gps_traces)
+
     @dg.asset(
         name=f"{kind}_files",
-        deps=[f"raw_{kind}"],
+        # A sample of every source is checked before time is spent on reading them whole.
+        deps=[f"raw_{kind}"] * has_files
+        + ["gps_traces_files"] * has_traces
+        + ["source_findings"] * (kind != "zones"),
         group_name="sources",
         kinds={"python", "parquet"},
         required_resource_keys=set(WRITER),
     )
     def files() -> dg.MaterializeResult:
         """One row per file, month and outcome. Only new and changed files are read."""
-        rows, just_read = site.ledger(kind).update()
+        ledger, derived = site.ledger(kind), None
+        if has_traces:
+            trace_files = site.database.read("gps_traces_files")
+            derived = traced_trips.derive(site.ledger("gps_traces"), trace_files, ledger)
+        rows, just_read = ledger.update(derived)
         site.database.write(f"{kind}_files", rows)
         with site.database.connect() as connection:
             metadata = describe(connection, f"{kind}_files")
@@ -68,7 +79,7 @@ def _located_asset(site: Site, kind: str) -> dg.AssetsDefinition:
     )
     def located(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         monthly = MonthlyTables(site.database)
-        changed = monthly.register(name, _locate(site, kind), site.city.city.months)
+        changed = monthly.register(name, _locate(site, kind))
         _refuse_rows_outside_every_zone(site, kind)
         with site.database.connect() as connection:
             metadata = describe(connection, name)

@@ -15,7 +15,11 @@ nux:
 
 def open_instance(warehouse: Warehouse) -> dg.DagsterInstance:
     warehouse.create()
-    config = warehouse.dagster_home / "dagster.yaml"
-    if not config.exists():
-        atomic.write_text(config, _CONFIG)
+    if not warehouse.dagster_home.exists():
+        # Its databases are set up in many steps, which a kill must not leave half done.
+        with atomic.replacing(warehouse.dagster_home) as draft:
+            draft.mkdir()
+            (draft / "dagster.yaml").write_text(_CONFIG)
+            with dg.DagsterInstance.from_config(str(draft)) as instance:
+                instance.get_runs(), instance.all_asset_keys(), instance.all_instigator_state()
     return dg.DagsterInstance.from_config(str(warehouse.dagster_home))

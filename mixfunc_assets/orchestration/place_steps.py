@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest import layers
 from mixfunc_assets.ingest import zones as zone_files
 from mixfunc_assets.ingest.geography import Geography
+from mixfunc_assets.onboarding.checking import check_sources
 from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.orchestration.step import Steps
 from mixfunc_assets.settings.model import Grid
@@ -21,9 +23,20 @@ def zones_rows(zones_files: pd.DataFrame, zones: Zones, site: Site) -> pd.DataFr
 
 
 @steps.add()
-def zone_shapes(zones_rows: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+def zone_shapes(zones_rows: pd.DataFrame, zones: Zones, grid: Grid) -> pd.DataFrame:
     """One row per zone: its polygons as one valid shape in WGS84."""
-    return zone_files.merge(zones_rows, grid.cell_metres)
+    return zone_files.merge(zone_files.outlines(zones_rows, zones), grid.cell_metres)
+
+
+@steps.add(always=True)
+def source_findings(zone_shapes: pd.DataFrame, grid: Grid, site: Site) -> pd.DataFrame:
+    """One row per doubt about a sample of the sources. An unmistakable fault stops the run."""
+    verdicts = check_sources(site.city, Geography(zone_shapes, grid.cell_metres))
+    findings = [finding for verdict in verdicts for finding in verdict.findings]
+    for finding in findings:
+        if finding.is_fatal:
+            raise MixfuncError(finding.message)
+    return pd.DataFrame({"finding": [finding.message for finding in findings]}, dtype="str")
 
 
 @steps.add()

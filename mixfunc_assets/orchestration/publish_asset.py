@@ -6,10 +6,10 @@ import dagster as dg
 import pandas as pd
 
 import mixfunc_assets
-from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.orchestration.site import WRITER, Site
-from mixfunc_assets.warehouse import publishing
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.orchestration.writer import WRITER
+from mixfunc_assets.warehouse import freshness, publishing, swapping
 from mixfunc_assets.warehouse.dictionary import published_tables
 from mixfunc_assets.warehouse.folder import FORMAT_VERSION
 
@@ -25,7 +25,7 @@ def publish_asset(
     @dg.asset(
         deps=tables, group_name="results", kinds={"duckdb"}, required_resource_keys=set(WRITER)
     )
-    def published() -> dg.MaterializeResult:
+    def published(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         """`mixfunc.duckdb`, built anew and then renamed into place."""
         left_out = _skipped(site, tables) | {
             n: why for n, why in lacking.items() if n in published_tables()
@@ -38,14 +38,38 @@ def publish_asset(
             left_out.items(), columns=["table_name", "reason"], dtype="str"
         )
         site.database.write("left_out", reasons_table)
-        site.database.write("about", _about(site, left_out))
         filled = [name for name in published_tables() if name not in left_out]
-        with atomic.replacing(site.warehouse.published) as draft:
+        with swapping.next_version(site.warehouse.published) as (draft, notice):
+            site.database.write("about", _about(site, left_out, notice))
             publishing.build(site.database, filled, draft)
+        if _covers_everything(context.run, in_graph):
+            _mark_current(site, context.resources.writer)
         path = dg.MetadataValue.path(site.warehouse.published)
         return dg.MaterializeResult(metadata={"path": path, "tables_filled": len(filled)})
 
     return published
+
+
+def _covers_everything(run: dg.DagsterRun, in_graph: Collection[str]) -> bool:
+    """Only then is the published file sure to follow from the files as they are."""
+    selected = {key.path[0] for key in run.asset_selection or ()}
+    left = [
+        name
+        for name in in_graph
+        if selected and name not in selected and not name.startswith("raw_")
+    ]
+    return not left and run.parent_run_id is None
+
+
+def _mark_current(site: Site, inputs: str) -> None:
+    images = pd.DataFrame(columns=["path", "outcome"])
+    if site.city.street_images:
+        images = site.database.query(
+            "select path, outcome from street_images_rows "
+            "where outcome in ('kept', 'no_weights') or outcome like '%_image'"
+        )
+    if not (images["outcome"] == "no_weights").any():
+        freshness.mark_current(site.warehouse, inputs, images["path"].tolist())
 
 
 def _skipped(site: Site, tables: list[str]) -> dict[str, str]:
@@ -71,7 +95,7 @@ def _fusion(site: Site, left_out: dict[str, str]) -> str:
     return f"{how}, without imagery. {why}"
 
 
-def _about(site: Site, left_out: dict[str, str]) -> pd.DataFrame:
+def _about(site: Site, left_out: dict[str, str], notice: str | None) -> pd.DataFrame:
     window = site.database.read("analysis_window").iloc[0]
     facts = {
         "format_version": FORMAT_VERSION,
@@ -81,6 +105,8 @@ def _about(site: Site, left_out: dict[str, str]) -> pd.DataFrame:
         "window_last_month": window["last_month"],
         "settings": site.city.model_dump_json(exclude={"compute"}),
     }
+    if notice:
+        facts["notice"] = notice
     if "cell_functions" not in left_out:
         facts["fusion"] = _fusion(site, left_out)
     return pd.DataFrame({"key": list(facts), "value": list(map(str, facts.values()))})

@@ -3,20 +3,37 @@
 import uuid
 from collections.abc import Callable
 
-from mixfunc_assets.ingest.files import city_files
+import duckdb
+
+from mixfunc_assets import atomic
+from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City
+from mixfunc_assets.warehouse import freshness
 from mixfunc_assets.warehouse.folder import Warehouse
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def refresh(city: City, warehouse: Warehouse, on_step: Callable[[str], None] = print) -> None:
-    """Bring the warehouse up to date. `on_step` hears the name of each step as it starts."""
-    for kind in city.kinds:
-        city_files(city, kind)
+def refresh(
+    city: City, warehouse: Warehouse, on_step: Callable[[str], None] = print, rebuild: bool = False
+) -> bool:
+    """Bring the warehouse up to date, and return whether there was anything to do.
+
+    `on_step` hears the name of each step as it starts. `rebuild` keeps only the history.
+    """
+    # Missing files are reported before anything is written or waited for.
+    freshness.inputs(city)
     with warehouse.lock():
+        if rebuild:
+            atomic.keep_only([], among=warehouse.root.glob(warehouse.derived.name))
+        if freshness.is_current(city, warehouse):
+            return False
         on_step("preparing")
-        _run_job(city, warehouse, on_step)
+        try:
+            _run_job(city, warehouse, on_step)
+        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            raise MixfuncError(f"Cannot write in {warehouse.root}: {error}") from None
+    return True
 
 
 def _run_job(city: City, warehouse: Warehouse, on_step: Callable[[str], None]) -> None:

@@ -1,6 +1,5 @@
 """A city in its warehouse: what every asset works on."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,9 +11,6 @@ from mixfunc_assets.text.word_lists import WordLists
 from mixfunc_assets.warehouse.database import Database
 from mixfunc_assets.warehouse.folder import Warehouse
 from mixfunc_assets.warehouse.ledger import Ledger
-
-# Every asset requires this resource, so that no run writes without the lock.
-WRITER = frozenset({"writer"})
 
 
 @dataclass(frozen=True)
@@ -45,13 +41,3 @@ class Site:
 
     def ledger(self, kind: str) -> Ledger:
         return Ledger(self.city, self.warehouse, kind)
-
-
-def writer_resource(site: Site) -> dg.ResourceDefinition:
-    @dg.resource(description="The warehouse's lock, held for a whole run.")
-    def writer() -> Iterator[None]:
-        with site.warehouse.lock():
-            site.database.create()
-            yield
-
-    return writer

@@ -17,7 +17,8 @@ from threadpoolctl import threadpool_limits
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.fingerprints import code_fingerprint, fingerprint
 from mixfunc_assets.orchestration.metadata import describe
-from mixfunc_assets.orchestration.site import WRITER, Site
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.orchestration.writer import WRITER
 from mixfunc_assets.warehouse import database
 from mixfunc_assets.warehouse.dictionary import published_tables
 

@@ -8,6 +8,9 @@ from typing import Annotated, Any
 
 import pydantic
 
+# What `mixfunc init` writes where only the user can know.
+UNKNOWN = "?"
+
 
 def suggest(word: str, known: Iterable[str]) -> str:
     known = list(known)
@@ -19,13 +22,17 @@ class Section(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
-        for key in values if isinstance(values, dict) else ():
+        for key, value in values.items() if isinstance(values, dict) else ():
+            inner = value if key in ("columns", "classes") and isinstance(value, dict) else {}
+            for name, given in {key: value, **inner}.items():
+                if given in (UNKNOWN, [UNKNOWN]):
+                    raise ValueError(f'{name} is still "{UNKNOWN}". See the TODO above it.')
             if key not in cls.model_fields:
                 raise ValueError(f'unknown key "{key}". {suggest(key, cls.model_fields)}')
         return values
 
 
-def _known_timezone(name: str) -> str:
+def known_timezone(name: str) -> str:
     known = zoneinfo.available_timezones()
     if name not in known:
         nearest = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0)
@@ -40,6 +47,6 @@ def _beside_settings(path: Path, info: pydantic.ValidationInfo) -> Path:
     return found
 
 
-Timezone = Annotated[str, pydantic.AfterValidator(_known_timezone)]
+Timezone = Annotated[str, pydantic.AfterValidator(known_timezone)]
 ExistingPath = Annotated[Path, pydantic.AfterValidator(_beside_settings)]
 Share = Annotated[float, pydantic.Field(ge=0, le=1)]

@@ -13,6 +13,7 @@ from mixfunc_assets.settings.base import Section, Timezone
 from mixfunc_assets.settings.model import Model
 from mixfunc_assets.settings.sources import (
     Checkins,
+    GpsTraces,
     LandUse,
     Posts,
     Source,
@@ -65,6 +66,7 @@ class City(Section, frozen=True):
     city: About
     zones: Zones
     trips: list[Trips] = []
+    gps_traces: list[GpsTraces] = []
     posts: list[Posts] = []
     street_images: list[StreetImages] = []
     land_use: list[LandUse] = []
@@ -81,15 +83,17 @@ class City(Section, frozen=True):
     @property
     def sources(self) -> list[Source]:
         layers = [*self.street_images, *self.land_use, *self.checkins]
-        return [self.zones, *self.trips, *self.posts, *layers]
+        return [self.zones, *self.trips, *self.gps_traces, *self.posts, *layers]
 
     @property
     def kinds(self) -> list[str]:
-        return list(dict.fromkeys(source.kind for source in self.sources))
+        """The kinds of source, with trips among them also where they come from GPS traces."""
+        kinds = [source.kind for source in self.sources] + ["trips"] * self.has_trips
+        return list(dict.fromkeys(kinds))
 
     @property
     def has_trips(self) -> bool:
-        return bool(self.trips)
+        return bool(self.trips or self.gps_traces)
 
     @pydantic.model_validator(mode="after")
     def _has_activity(self, info: pydantic.ValidationInfo) -> Self:

@@ -2,11 +2,14 @@
 
 import tomllib
 from pathlib import Path
+from typing import TypeVar
 
 import pydantic
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings.city import City
+
+S = TypeVar("S", bound=pydantic.BaseModel)
 
 
 def load_city(path: Path | str) -> City:
@@ -22,6 +25,14 @@ def load_city(path: Path | str) -> City:
         raise MixfuncError(f"{path}: not valid TOML: {error}.") from None
     except pydantic.ValidationError as error:
         raise MixfuncError(f"{path}: {_explain(error)}") from None
+
+
+def validated(section: type[S], values: dict[str, object]) -> S:
+    """A section from values that did not come from a file."""
+    try:
+        return section.model_validate(values)
+    except pydantic.ValidationError as error:
+        raise MixfuncError(_explain(error)) from None
 
 
 def _explain(error: pydantic.ValidationError) -> str:

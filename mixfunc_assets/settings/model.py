@@ -187,6 +187,7 @@ class Model(Section, frozen=True):
     seed: int = Field(0, ge=0, lt=2**31)
     preset: Literal["recommended", "paper"] = "recommended"
     window_months: PositiveInt | None = None
+    fill_history: bool = False
     grid: Grid = Grid()
     words: Words = Words()
     cleaning: Cleaning = Cleaning()

@@ -1,7 +1,7 @@
 """Sources: which files to read, and which column plays which role."""
 
 import codecs
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import pydantic
 
@@ -32,6 +32,14 @@ class Source(Section, frozen=True):
     def patterns(self) -> list[str]:
         return [self.files] if isinstance(self.files, str) else self.files
 
+    @property
+    def is_photo_folder(self) -> bool:
+        return False
+
+    @property
+    def needs_columns(self) -> bool:
+        return True
+
     @classmethod
     def roles(cls) -> list[str]:
         place_roles = [prefix + role for prefix in cls.places for role in PLACE_ROLES]
@@ -51,7 +59,7 @@ class Source(Section, frozen=True):
             if role not in self.roles():
                 raise ValueError(f'unknown role "{role}" in columns. {suggest(role, self.roles())}')
         for role in self.required_roles:
-            if role not in self.columns:
+            if role not in self.columns and (self.columns or self.needs_columns):
                 raise ValueError(f'columns needs "{role}".')
         for prefix in self.places:
             given = [role for role in (*PLACE_ROLES, "zone") if prefix + role in self.columns]
@@ -70,6 +78,25 @@ class Zones(Source, frozen=True):
     kind = "zones"
     optional_roles = ("id", "name")
 
+    files: str | list[str] = []
+    # West, south, east, north. With `grid`, it or the files' polygons are the city's boundary.
+    bbox: tuple[float, float, float, float] | None = None
+    grid: Literal["square", "h3"] | None = None
+    size_metres: float = pydantic.Field(1000, ge=50)
+    h3_resolution: int = pydantic.Field(8, ge=0, le=12)
+
+    @pydantic.model_validator(mode="after")
+    def _has_an_area(self) -> Self:
+        if bool(self.files) == bool(self.bbox):
+            raise ValueError("give either files or bbox.")
+        if self.bbox:
+            west, south, east, north = self.bbox
+            if not (-180 <= west < east <= 180 and -90 <= south < north <= 90):
+                raise ValueError("bbox is [west, south, east, north], in degrees of WGS84.")
+            if not self.grid:
+                raise ValueError('bbox needs grid = "square" or "h3".')
+        return self
+
 
 class Trips(Source, frozen=True):
     kind = "trips"
@@ -77,6 +104,12 @@ class Trips(Source, frozen=True):
     optional_roles = ("end_time", "distance_km", "origin_zone", "destination_zone")
     places = ("origin_", "destination_")
     time_role = "start_time"
+
+
+class GpsTraces(Source, frozen=True):
+    kind = "gps_traces"
+    required_roles = ("vehicle", "time", "occupied")
+    time_role = "time"
 
 
 class Posts(Source, frozen=True):
@@ -90,6 +123,14 @@ class StreetImages(Source, frozen=True):
     kind = "street_images"
     required_roles = ("path",)
     optional_roles = ("point", "heading")
+
+    @property
+    def is_photo_folder(self) -> bool:
+        return not self.columns
+
+    @property
+    def needs_columns(self) -> bool:
+        return False
 
 
 class ClassifiedSource(Source, frozen=True):
@@ -112,6 +153,10 @@ class ClassifiedSource(Source, frozen=True):
 
 class LandUse(ClassifiedSource, frozen=True):
     kind = "land_use"
+
+    @property
+    def needs_columns(self) -> bool:
+        return not all(pattern.lower().endswith((".tif", ".tiff")) for pattern in self.patterns)
 
 
 class Checkins(ClassifiedSource, frozen=True):

@@ -54,7 +54,7 @@ def patterns(counts: pd.DataFrame, centres: pd.DataFrame) -> pd.DataFrame:
         raise NoResultError("No cell has enough verbs.")
     middle = np.average(centres.loc[counts.index], axis=0, weights=counts.sum(axis=1))
     distance = pd.DataFrame({"distance": np.linalg.norm(centres - middle, axis=1)}, centres.index)
-    found = correlate(as_shares(counts), distance, centres, "spearman")
+    found = correlate(as_shares(counts), distance, centres)
     is_clear = (found["r"].abs() >= _PATTERN_STRENGTH) & (found["p_value"] < 0.05)
     found["pattern"] = np.select([~is_clear, found["r"] < 0], ["scattered", "merging"], "diverging")
     return found.rename(columns={"left": "function", "r": "distance_r", "places": "cells"})

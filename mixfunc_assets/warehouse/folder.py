@@ -35,6 +35,14 @@ class Warehouse:
         return self.root / "mixfunc.duckdb"
 
     @property
+    def outputs(self) -> tuple[Path, ...]:
+        return (self.published,)
+
+    @property
+    def history(self) -> Path:
+        return self.root / "history"
+
+    @property
     def dagster_home(self) -> Path:
         return self.root / "dagster"
 

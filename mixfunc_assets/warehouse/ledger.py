@@ -21,6 +21,7 @@ READ = "read"
 _HEAVY_BYTES = 100_000_000
 # So many equal rows in two files are a second delivery; a few can be chance.
 _ROWS_BEYOND_CHANCE = 100
+_NOT_ABOUT_READING = {"files", "classes", "grid", "size_metres", "h3_resolution"}
 _COLUMNS = {
     "file": "str",
     "source_number": "int32",
@@ -39,10 +40,11 @@ class Ledger:
         self._folder = warehouse.derived / "read" / kind
         self._known_content = warehouse.derived / "read" / f"{kind}.json"
 
-    def update(self) -> tuple[pd.DataFrame, list[str]]:
+    def update(self, derived: pd.DataFrame | None = None) -> tuple[pd.DataFrame, list[str]]:
         """Read what is new. Returns a row per file, month and outcome, and the files just read.
 
         Rows whose outcome is `READ` go on to be judged; the others are rejected already.
+        `derived` lists parts that were made from another kind of source.
         """
         files = city_files(self._city, self._kind)
         keys = self._keys(files)
@@ -53,9 +55,11 @@ class Ledger:
         heavy = sum(file.path.stat().st_size for file in new.values()) > _HEAVY_BYTES
         run_all(tasks, self._city.compute, f"reading {self._kind}", heavy)
 
-        rows = self._account(files, keys)
-        self._refuse_empty_source(rows)
-        atomic.keep_only((self._folder / key for key in keys), among=self._folder.iterdir())
+        rows = pd.concat([self._account(files, keys), derived], ignore_index=True)
+        if files or derived is not None:
+            self._refuse_empty_source(rows)
+        wanted = (self._folder / key for key in {*keys, *rows["file_key"]})
+        atomic.keep_only(wanted, among=self._folder.glob("*"))
         return rows, [file.name for file in new.values()]
 
     def part(self, file_key: str, month: str) -> Path:
@@ -64,6 +68,8 @@ class Ledger:
     def undated_rows(self, files: pd.DataFrame) -> pd.DataFrame:
         """All rows of a kind of source that has no times, with the file of each."""
         parts = files[files["outcome"] == READ].sort_values(["source_number", "file"])
+        if parts.empty:
+            return pd.DataFrame({"file": [], "id": [], "geometry": []}, dtype="str")
         rows = pd.concat(
             [
                 pq.read_table(self.part(key, UNDATED))
@@ -81,7 +87,7 @@ class Ledger:
         return [
             fingerprint(
                 content,
-                file.source.model_dump(exclude={"files", "classes"}),
+                file.source.model_dump(exclude=_NOT_ABOUT_READING),
                 file.source.time_role and self._city.city.timezone,
                 code,
             )
@@ -107,13 +113,17 @@ class Ledger:
             seen.add(whole)
             for reason, count in landed.rejected.items():
                 rows.append((*about, None, reason, count, landed.rejected_lines[reason]))
+        return self.as_table(rows)
+
+    @staticmethod
+    def as_table(rows: list[tuple]) -> pd.DataFrame:
         return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
     def _refuse_empty_source(self, rows: pd.DataFrame) -> None:
         if (rows["outcome"] == READ).any():
             return
         if rows.empty:
-            raise MixfuncError(f"The files of [{self._kind}] hold no rows.")
+            raise MixfuncError(f"The files hold no {self._kind.replace('_', ' ')}.")
         found, wanted = rows["month"].dropna(), self._city.city.months
         raise MixfuncError(
             f"The {self._kind} date from {found.min()} to {found.max()}, and none from "

@@ -15,19 +15,19 @@ class MonthlyTables:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def register(self, name: str, parts: list[Part], months: list[str]) -> list[str]:
+    def register(self, name: str, parts: list[Part]) -> list[str]:
         """Make the parts the view `name`. Returns the months that differ from the last time."""
         names = defaultdict(list)
         for part in parts:
             names[part.month].append(part.path.name)
-        inputs = {month: fingerprint(sorted(names[month])) for month in months}
+        inputs = {month: fingerprint(sorted(names[month])) for month in sorted(names)}
         before = self.inputs(name)
         files = ", ".join(literal(part.path) for part in parts)
         with self._database.connect() as connection:
             connection.begin()
             connection.execute(
-                f"create or replace view {name} as from read_parquet([{files}], hive_partitioning = true, "
-                "hive_types = {'month': varchar})"
+                f"create or replace view {name} as from read_parquet([{files}], "
+                "hive_partitioning = true, hive_types = {'month': varchar})"
             )
             connection.execute("delete from built_months where name = ?", [name])
             connection.execute(
@@ -35,7 +35,7 @@ class MonthlyTables:
                 [name, list(inputs), list(inputs.values())],
             )
             connection.commit()
-        return [month for month in months if before.get(month) != inputs[month]]
+        return _differing(before, inputs)
 
     def inputs(self, name: str) -> dict[str, str]:
         rows = self._database.query("select month, inputs from built_months where name = ?", name)
@@ -50,7 +50,7 @@ class MonthlyTables:
         stale = {}
         for model, source in sources.items():
             wanted, built = self.inputs(source), self.inputs(model)
-            stale[model] = sorted(m for m in wanted | built if wanted.get(m) != built.get(m))
+            stale[model] = _differing(built, wanted)
         rows = [(model, month) for model, months in stale.items() for month in months]
         with self._database.connect() as connection:
             replace_table(
@@ -67,7 +67,12 @@ class MonthlyTables:
             for model, source in sources.items():
                 connection.execute("delete from built_months where name = ?", [model])
                 connection.execute(
-                    "insert into built_months select ?, month, inputs from built_months where name = ?",
+                    "insert into built_months "
+                    "select ?, month, inputs from built_months where name = ?",
                     [model, source],
                 )
             connection.commit()
+
+
+def _differing(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    return sorted(month for month in old | new if old.get(month) != new.get(month))

@@ -22,6 +22,10 @@ def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
                 lines += _shares(results, unit)
         if "fusion" in about:
             lines.append(("Sparse cells", about["fusion"]))
+        doubts = [row[0] for row in results.sql("from source_findings limit 5").fetchall()]
+        lines += [
+            ("Warning", text) for text in (*doubts, *_months(results), about.get("notice")) if text
+        ]
     return [*lines, ("Results", str(warehouse.published))]
 
 
@@ -39,6 +43,21 @@ def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
         label = "Zone rows" if source == "zones" else source.replace("_", " ").capitalize()
         lines.append((label, text))
     return lines
+
+
+def _months(results: duckdb.DuckDBPyConnection) -> list[str]:
+    faults = {
+        "is_thin": "far fewer rows than the months around",
+        "has_jump_in_rejections": "far more rejections than the months around",
+    }
+    return [
+        f"{source} of {listed} have {fault}."
+        for column, fault in faults.items()
+        for source, listed in results.sql(
+            "select source, string_agg(month, ', ' order by month) from month_quality "
+            f"where {column} group by source order by source"
+        ).fetchall()
+    ]
 
 
 def _shares(results: duckdb.DuckDBPyConnection, unit: str) -> list[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """The months that an analysis pools."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from mixfunc_assets import months
@@ -11,14 +13,33 @@ _STRAY_SHARE = 0.01
 
 def last_month_with_data(files: list[pd.DataFrame], rolling: bool) -> str:
     """`files` holds the ledger of each kind of source with times."""
-    latest = []
+    return _months_with_data(files, _STRAY_SHARE if rolling else 0)[-1]
+
+
+def past_windows(
+    city: City, files: list[pd.DataFrame], now: str, stored: Collection[str]
+) -> list[str]:
+    """The last month of each window, other than the current one, that the history should hold."""
+    wanted = set()
+    if length := city.model.window_months:
+        first = months.shift(_months_with_data(files, _STRAY_SHARE)[0], length - 1)
+        # Refreshes that were missed, and the window to compare the current one with.
+        latest = max((month for month in stored if month <= now), default=now)
+        wanted = {
+            *months.between(first if city.model.fill_history else latest, now),
+            months.shift(now, -length),
+        }
+        wanted = {month for month in wanted if month >= first}
+    return sorted((wanted | set(stored)) - {now})
+
+
+def _months_with_data(files: list[pd.DataFrame], stray_share: float) -> list[str]:
+    found: set[str] = set()
     for ledger in files:
         rows = ledger[ledger["outcome"] == READ].groupby("month")["row_count"].sum()
-        # Monthly files hold a few rows of later months, which must not drag the window along.
-        if rolling:
-            rows = rows[rows >= _STRAY_SHARE * (rows**2).sum() / rows.sum()]
-        latest.append(rows.index.max())
-    return str(max(latest))
+        # Monthly files hold a few rows of other months, which must not drag the window along.
+        found |= set(rows[rows >= stray_share * (rows**2).sum() / rows.sum()].index)
+    return sorted(found)
 
 
 def first_month(city: City, last_month: str) -> str:

@@ -12,10 +12,30 @@ models:
     description: One row per source, month in the window, file and outcome.
     columns:
       - *source
-      - { name: month, data_type: varchar, description: "The month, as `2016-08`." }
+      - &month { name: month, data_type: varchar, description: "The month, as `2016-08`." }
       - { name: file_key, data_type: varchar, description: Names the file's content. }
       - *outcome
       - *row_count
+
+  - name: month_quality
+    description: One row per source and month from its first to its last, against the two months on either side.
+    config: { tags: [published] }
+    columns:
+      - *source
+      - *month
+      - { name: kept, data_type: bigint, description: Rows that are not wrong by themselves. }
+      - { name: rejected, data_type: bigint, description: Rows that are. }
+      - { name: is_thin, data_type: boolean, description: Whether it keeps under 40% of the rows that its neighbours do. }
+      - { name: has_jump_in_rejections, data_type: boolean, description: Whether it rejects over 15 points more of its rows than they do. }
+    data_tests:
+      - holds:
+          name: no_month_is_far_thinner_than_its_neighbours
+          arguments: { condition: not is_thin }
+          config: { severity: warn }
+      - holds:
+          name: no_month_has_a_jump_in_rejections
+          arguments: { condition: not has_jump_in_rejections }
+          config: { severity: warn }
 
   - name: rejected_lines
     description: One row per line that could not be read, up to 10,000 per file and reason.
@@ -75,3 +95,30 @@ unit_tests:
       rows:
         - { source: trips, outcome: kept, row_count: 5 }
         - { source: posts, outcome: advert, row_count: 1 }
+
+  - name: a_missing_month_is_thin_and_unreadable_rows_are_rejections
+    model: month_quality
+    given:
+      - *no_posts
+      - { input: ref('int_monthly_posts'), rows: [] }
+      - input: ref('int_monthly_trips')
+        format: csv
+        rows: |
+          month,outcome,row_count
+          2016-05,kept,100
+          2016-06,kept,100
+          2016-08,kept,100
+          2016-09,kept,70
+      - input: source('landed', 'trips_files')
+        rows:
+          - { file: b.csv, month: 2016-09, outcome: read, row_count: 70 }
+          - { file: b.csv, outcome: bad_time, row_count: 30 }
+    expect:
+      format: csv
+      rows: |
+        month,rejected,is_thin,has_jump_in_rejections
+        2016-05,0,false,false
+        2016-06,0,false,false
+        2016-07,0,true,false
+        2016-08,0,false,false
+        2016-09,30,false,true

@@ -20,10 +20,11 @@ outcomes as (
     select
         source,
         file,
-        outcome,
+        case when outcome = 'read' then 'kept' else outcome end as outcome,
         row_count
     from files
-    where outcome != 'read'
+    -- Fixes are judged no further: the trips that they make are.
+    where outcome != 'read' or source = 'gps_traces'
 
     union all
 
@@ -40,7 +41,7 @@ outcomes as (
             and files.month = judged.month
     where files.outcome = 'read' and files.source in ('trips', 'posts')
 
-    {% for kind in var('kinds') if kind not in ('trips', 'posts') %}
+    {% for kind in var('kinds') if kind not in ('trips', 'posts', 'gps_traces') %}
         union all
 
         select

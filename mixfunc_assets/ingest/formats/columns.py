@@ -23,6 +23,8 @@ class Request:
     source: Source
     every_column: bool = False
     batch_rows: int = 250_000
+    # The first batch is to come from all over the file, where the format allows that quickly.
+    is_sample: bool = False
 
 
 @dataclass(frozen=True)

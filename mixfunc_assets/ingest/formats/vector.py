@@ -26,6 +26,7 @@ def read(address: str, request: Request) -> Iterator[Batch]:
             layer=source.layer or layers[0],
             encoding=source.encoding if address.lower().endswith(".shp") else None,
             datetime_as_string=True,
+            max_features=request.batch_rows if request.is_sample else None,
         )
     names = list(about["fields"])
     columns = {role: table[names[position]] for role, position in pick(names, request).items()}

@@ -9,3 +9,8 @@ left_out:
   columns:
     table_name: [varchar, The table.]
     reason: [varchar, "What was missing or went wrong, and what to change."]
+
+source_findings:
+  description: One row per doubt that `mixfunc check` has about a sample of the sources.
+  columns:
+    finding: [varchar, "The file, the likely cause and the way out."]

@@ -110,7 +110,7 @@ validation_cell_patterns:
   columns:
     function: *cell_function
     pattern: [varchar, "`merging` if `distance_r` is -0.15 or less, `diverging` if 0.15 or more, each with `p_value` under 0.05; else `scattered`."]
-    distance_r: [double, Spearman's r of a modelled cell's verb share and its distance from the centre.]
+    distance_r: [double, Pearson's r of a modelled cell's verb share and its distance from the centre.]
     cells: *cells
     p_value: *p
     p_value_spatial: *p_spatial

@@ -48,3 +48,29 @@ zone_mixture:
     zone_id: *zone
     entropy_bits: [double, Shannon entropy of its shares. 0 is a single function; 1 is two in equal parts.]
     dominant_function: [varchar, The function with the largest share.]
+
+zone_function_history:
+  description: One row per window, modelled zone and function.
+  columns:
+    as_of_month: &as_of [varchar, "The window's last month, as `2016-08`."]
+    first_month: [varchar, The window's first month.]
+    zone_id: *zone
+    function: *function
+    share: [double, "As in `zone_functions`, for this window."]
+    share_low: [double, Lower end of its 90% interval.]
+    share_high: [double, Upper end of its 90% interval.]
+
+zone_function_changes:
+  description: One row per window, zone and function, against the latest window that it does not overlap, or else the one before.
+  columns:
+    as_of_month: *as_of
+    compared_month: [varchar, The last month of the earlier window.]
+    zone_id: *zone
+    function: *function
+    previous_share: [double, The share in the earlier window.]
+    share: [double, The share in this one.]
+    change: [double, Their difference.]
+    change_low: [double, Lower end of its 90% interval.]
+    change_high: [double, Upper end of its 90% interval.]
+    activity_p_value: [double, "Of the hypothesis that the zone's own trips and verbs have shifted only as the whole city's have."]
+    is_significant: [boolean, "Whether that p-value is under 0.01, the interval excludes 0, and the change is over 0.05."]

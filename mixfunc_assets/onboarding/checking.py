@@ -1,0 +1,115 @@
+"""`mixfunc check`: how a sample of each source is read, and what is wrong with it."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest import datums, layers, street_images, zones
+from mixfunc_assets.ingest.files import find_files, source_files
+from mixfunc_assets.ingest.geography import Geography
+from mixfunc_assets.ingest.rows import read_rows
+from mixfunc_assets.onboarding import diagnosis, sampling
+from mixfunc_assets.onboarding.diagnosis import Finding
+from mixfunc_assets.settings import City, Source
+from mixfunc_assets.settings.sources import ClassifiedSource, Zones
+
+_ROWS_SHOWN = 3
+
+
+@dataclass
+class Verdict:
+    title: str
+    facts: list[str] = field(default_factory=list)
+    rows: pd.DataFrame | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        lines = list(self.facts)
+        if self.rows is not None:
+            lines += self.rows.to_string(index=False, max_colwidth=48).splitlines()
+        lines += [("ERROR " if f.is_fatal else "WARNING ") + f.message for f in self.findings]
+        return "\n".join([self.title, textwrap.indent("\n".join(lines), "  ")])
+
+
+def read_zones(settings: Zones, folder: Path, cell_metres: float = 500) -> Geography:
+    tables = [pd.DataFrame({"id": [], "geometry": []}, dtype="str")] if settings.bbox else []
+    for name, path in find_files(settings, folder).items():
+        try:
+            tables += [rows.table.to_pandas() for rows in read_rows(path, settings, "UTC")]
+        except MixfuncError as error:
+            raise MixfuncError(f"{name}: {error}") from None
+    if not tables:
+        raise MixfuncError("The files hold no zones.")
+    rows = zones.judge_rows(pd.concat(tables, ignore_index=True), "id" in settings.columns)
+    return Geography(zones.merge(zones.outlines(rows, settings), cell_metres), cell_metres)
+
+
+def check_city(city: City) -> Iterator[Verdict]:
+    geography = read_zones(city.zones, city.path.parent, city.model.grid.cell_metres)
+    west, south, east, north = shapely.total_bounds(geography.shapes)
+    extent = f"longitude {west:.3f} to {east:.3f}, latitude {south:.3f} to {north:.3f}"
+    facts = [
+        f"{len(geography.zones):,} zones of {geography.zones['area_km2'].sum():,.0f} km²",
+        extent,
+    ]
+    yield Verdict(
+        "zones", facts, geography.zones[["zone_id", "name", "area_km2"]].head(_ROWS_SHOWN)
+    )
+    yield from check_sources(city, geography)
+
+
+def check_sources(city: City, geography: Geography) -> Iterator[Verdict]:
+    for source in city.sources[1:]:
+        verdict = Verdict(f"{source.kind}: {', '.join(source.patterns)}")
+        try:
+            _check_source(source, geography, city, verdict)
+        except MixfuncError as error:
+            verdict.findings.append(Finding(str(error), is_fatal=True))
+        yield verdict
+
+
+def _check_source(source: Source, geography: Geography, city: City, verdict: Verdict) -> None:
+    files = source_files(source, city.path.parent)
+    taken = (sampling.take(file, city.city.timezone) for file in sampling.choose_files(files))
+    if not (samples := [sample for sample in taken if sample and len(sample.rows)]):
+        verdict.findings.append(Finding("The sampled files hold no rows."))
+        return
+    rows = pd.concat([sample.rows for sample in samples], ignore_index=True)
+    verdict.facts.append(f"{len(rows):,} rows sampled from {len(samples)} of {len(files):,} files")
+    if source.time_role:
+        verdict.facts.append(
+            f"{rows[source.time_role].min():%Y-%m-%d %H:%M} to {rows[source.time_role].max():%Y-%m-%d %H:%M}, local time"
+        )
+    inside = np.concatenate([diagnosis.inside(sample, geography) for sample in samples])
+    verdict.facts.append(f"{inside.mean():.0%} of places inside the zones")
+    if rejected := sum((Counter(sample.rejected) for sample in samples), Counter()):
+        verdict.facts.append(", ".join(f"{count:,} {reason}" for reason, count in rejected.items()))
+    verdict.findings += [found for s in samples for found in diagnosis.diagnose(s, geography, city)]
+
+    if isinstance(source, ClassifiedSource):
+        rows["function"] = layers.functions_of(rows["class"], source)
+        if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
+            verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")
+    elif source.kind == "street_images":
+        paths = street_images.absolute_paths(
+            samples[0].rows.head(50).assign(file=samples[0].file.name), city.path.parent
+        )
+        if not any(Path(path).exists() for path in paths):
+            verdict.findings.append(
+                Finding(f"Images such as {paths[0]} do not exist. Paths are relative to the index.")
+            )
+    elif source.crs is None and datums.is_in_china(
+        geography.grid.origin_lon, geography.grid.origin_lat
+    ):
+        verdict.facts.append("read as WGS84; Weibo, Didi and Amap use GCJ-02, and Baidu BD-09")
+    hidden = ["line", "geometry", "ends_before_start", "user"]
+    verdict.rows = (
+        rows.drop(columns=hidden, errors="ignore").dropna(axis=1, how="all").head(_ROWS_SHOWN)
+    )

@@ -1,0 +1,53 @@
+"""A few thousand rows from all over a source, whatever its size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest import places
+from mixfunc_assets.ingest.datums import Points
+from mixfunc_assets.ingest.files import SourceFile
+from mixfunc_assets.ingest.formats import Request, sample_batch
+from mixfunc_assets.ingest.landing import refuse_misread_file
+from mixfunc_assets.ingest.rows import standardise, time_columns, without_blank_rows
+from mixfunc_assets.ingest.times import TimeReader
+
+_FILES = 6
+
+
+@dataclass(frozen=True)
+class Sample:
+    file: SourceFile
+    rows: pd.DataFrame
+    rejected: dict[str, int]
+    # For each place in a row: its coordinates as the file has them, and in WGS84.
+    written: list[Points]
+    understood: list[Points]
+
+
+def choose_files(files: list[SourceFile]) -> list[SourceFile]:
+    """From the first to the last, and the newest delivery."""
+    spread = np.linspace(0, len(files) - 1, min(len(files), _FILES)).round().astype(int)
+    newest = max(range(len(files)), key=lambda index: files[index].stamp[0][2])
+    return [files[index] for index in sorted({*spread, newest})]
+
+
+def take(file: SourceFile, timezone: str) -> Sample | None:
+    """None if the file has no rows."""
+    source = file.source
+    try:
+        if (batch := sample_batch(file.path, Request(source))) is None:
+            return None
+        batch = without_blank_rows(batch)
+        times = TimeReader(source, timezone, lambda: time_columns(file.path, source))
+        rows = standardise(batch, source, times)
+        rejected = {reason: len(lines) for reason, lines in rows.rejected.items() if lines}
+        refuse_misread_file(len(rows.table), rejected)
+        prefixes = [prefix for prefix in source.places if prefix + "zone" not in source.columns]
+        written = [places.coordinates_as_written(batch, source, prefix) for prefix in prefixes]
+        understood = [places.points(batch, source, prefix) for prefix in prefixes]
+    except MixfuncError as error:
+        raise MixfuncError(f"{file.name}: {error}") from None
+    return Sample(file, rows.table.to_pandas(), rejected, written, understood)

@@ -1,0 +1,110 @@
+"""The sensor, the schedule and a backfill against the real daemon of `mixfunc ui`."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+
+import dagster as dg
+import pytest
+from helpers import COMMAND, query, shares, small_city
+
+from mixfunc_assets.orchestration.instance import open_instance
+from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse import freshness
+from mixfunc_assets.warehouse.folder import Warehouse
+
+
+def wait_for(condition, seconds=400):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if found := condition():
+                return found
+        time.sleep(1)
+    pytest.fail("timed out")
+
+
+@contextmanager
+def serving(settings):
+    """Yields a function that posts GraphQL to the UI's server."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    server = subprocess.Popen(
+        [*COMMAND, "ui", settings, "--port", str(port)], start_new_session=True
+    )
+
+    def graphql(text, **variables):
+        body = json.dumps({"query": text, "variables": variables}).encode()
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{port}/graphql", body, {"Content-Type": "application/json"}
+        )
+        with urllib.request.urlopen(request) as response:
+            return json.load(response)["data"]
+
+    try:
+        wait_for(lambda: graphql("{ assetNodes { id } }")["assetNodes"])
+        yield graphql
+    finally:
+        server.send_signal(signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(30)
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGKILL)
+
+
+def finished(instance, **tags):
+    runs = instance.get_runs(
+        dg.RunsFilter(tags={f"dagster/{name}": value for name, value in tags.items()})
+    )
+    return runs if runs and all(run.is_finished for run in runs) else None
+
+
+def test_sensor_backfill_and_schedule(tmp_path):
+    settings, warehouse = small_city(tmp_path), Warehouse(tmp_path / "warehouse")
+    with open_instance(warehouse) as instance:
+        with serving(settings) as graphql:
+            [run] = wait_for(lambda: finished(instance, sensor_name="new_files"))
+            assert run.is_success
+            assert freshness.is_current(load_city(settings), warehouse)
+            materialize_all(warehouse, instance, graphql)
+
+        # The daemon is down over the first of the month, and a month's file is corrected.
+        past = time.time() - 35 * 86400
+        for state in instance.all_instigator_state():
+            assert state.is_running
+            if state.instigator_name == "monthly_refresh":
+                data = state.instigator_data._replace(
+                    start_timestamp=past, last_iteration_timestamp=past
+                )
+                instance.update_instigator_state(state.with_data(data))
+        april = tmp_path / "trips/2024-04.csv"
+        april.write_text("".join(april.read_text().splitlines(keepends=True)[:-10]))
+        with serving(settings):
+            [run] = wait_for(lambda: finished(instance, schedule_name="monthly_refresh"))
+        assert run.is_success
+        assert query(warehouse.root, "from zones")["departures"].sum() == 3 * 6000 - 10
+
+
+def materialize_all(warehouse, instance, graphql):
+    """The UI's button launches a backfill of every asset. It publishes the same shares."""
+    before, published_at = shares(warehouse.root), warehouse.published.stat().st_mtime_ns
+    nodes = graphql("{ assetNodes { isMaterializable assetKey { path } } }")["assetNodes"]
+    launched = graphql(
+        "mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) "
+        "{ ... on LaunchBackfillSuccess { backfillId } ... on PythonError { message } } }",
+        p={
+            "assetSelection": [node["assetKey"] for node in nodes if node["isMaterializable"]],
+            "partitionNames": ["2024-03", "2024-04", "2024-05"],
+        },
+    )
+    backfill = launched["launchPartitionBackfill"]["backfillId"]
+    wait_for(lambda: instance.get_backfill(backfill).status.name != "REQUESTED", 600)
+    assert instance.get_backfill(backfill).status.name == "COMPLETED_SUCCESS"
+    assert warehouse.published.stat().st_mtime_ns > published_at
+    assert shares(warehouse.root).equals(before)

@@ -1,0 +1,114 @@
+"""After any history of deliveries, the aggregates are those of a run from scratch."""
+
+import gzip
+import random
+import shutil
+
+import dagster as dg
+import pandas as pd
+import pytest
+from helpers import small_city
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.orchestration.graph import build_definitions
+from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse.folder import Warehouse
+
+MARTS = [
+    "zone_hourly_flows",
+    "cell_hourly_flows",
+    "zone_od_flows",
+    "zone_trip_distances",
+    "cell_verb_frequencies",
+    "zone_evidence",
+    "post_sample",
+    "ingest_counts",
+]
+
+
+def aggregate(settings, root):
+    """Materialise the marts alone. Returns them, and each asset's metadata."""
+    site = Site(load_city(settings), Warehouse(root))
+    definitions = build_definitions(site)
+    keys = dg.AssetSelection.assets(*MARTS).upstream().resolve(definitions.resolve_asset_graph())
+    result = definitions.resolve_job_def("refresh").execute_in_process(
+        {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}, asset_selection=list(keys)
+    )
+    metadata = {
+        event.asset_key.path[0]: {k: v.value for k, v in event.materialization.metadata.items()}
+        for event in result.get_asset_materialization_events()
+    }
+    return {mart: site.database.read(mart) for mart in MARTS}, metadata
+
+
+def correct(path, rng):
+    rows = pd.read_csv(path)
+    rows.sample(frac=0.7, random_state=rng.randrange(99)).to_csv(path, index=False)
+
+
+def rename(path, rng):
+    path.rename(path.with_name(f"renamed-{rng.randrange(10**6)}.csv"))
+
+
+def deliver_again(path, rng):
+    path.with_name(f"again-{rng.randrange(10**6)}.csv").write_bytes(path.read_bytes())
+
+
+def remove(path, rng):
+    if len(list(path.parent.iterdir())) > 1:
+        path.unlink()
+
+
+def deliver_late_rows_of_many_months(path, rng):
+    rows = pd.read_csv(path).sample(50, random_state=rng.randrange(99))
+    shift = pd.to_timedelta([rng.randrange(-70, 70) for _ in range(50)], "D")
+    for column in rows.filter(like="time"):
+        rows[column] = pd.to_datetime(rows[column]) + shift
+    rows.to_csv(path.with_name(f"late-{rng.randrange(10**6)}.csv"), index=False)
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_any_sequence_of_deliveries_gives_the_aggregates_of_a_run_from_scratch(tmp_path, seed):
+    rng = random.Random(seed)
+    settings = small_city(tmp_path, sources=("trips", "posts"), trips_per_month=1000)
+    events = [correct, rename, deliver_again, remove, deliver_late_rows_of_many_months] * 3
+    rng.shuffle(events)
+    for start in range(0, len(events), 5):
+        aggregate(settings, tmp_path / "kept")
+        for event in events[start : start + 5]:
+            event(rng.choice(sorted((tmp_path / rng.choice(["trips", "posts"])).iterdir())), rng)
+    kept, fresh = (aggregate(settings, tmp_path / name)[0] for name in ("kept", "fresh"))
+    for mart in MARTS:
+        pd.testing.assert_frame_equal(kept[mart], fresh[mart], obj=mart, check_exact=True)
+
+
+def test_only_what_changed_is_redone(tmp_path):
+    settings = small_city(tmp_path, sources=("trips", "posts"), trips_per_month=1000)
+    settings.write_text(settings.read_text().replace("trips/*.csv", "trips/*"))
+    root = tmp_path / "warehouse"
+    aggregate(settings, root)
+
+    # A row twice is two trips. A file twice, however it is packed, is one file.
+    april, may = tmp_path / "trips/2024-04.csv", tmp_path / "trips/2024-05.csv"
+    april.write_text(april.read_text() + april.read_text().splitlines()[5] + "\n")
+    (tmp_path / "trips/may.csv.gz").write_bytes(gzip.compress(may.read_bytes()))
+    (tmp_path / "posts/2024-03.csv").rename(tmp_path / "posts/march.csv")
+    marts, did = aggregate(settings, root)
+    assert marts["zone_evidence"]["departures"].sum() == 3001
+    assert (did["trips_files"]["files_read"], did["posts_files"]["files_read"]) == (2, 0)
+    assert [
+        did[name]["months_rebuilt"]
+        for name in ("located_trips", "int_monthly_flows", "located_posts")
+    ] == [1, 1, 0]
+    assert not did["zone_shapes"]["recomputed"]
+
+    (tmp_path / "seeds.txt").write_text("moods: tired happy")
+    settings.write_text(settings.read_text() + 'words = { seed_verbs = "seeds.txt" }')
+    marts, did = aggregate(settings, root)
+    assert "happy" in set(marts["cell_verb_frequencies"]["verb"])
+    assert did["posts_files"]["files_read"] == did["located_trips"]["months_rebuilt"] == 0
+
+    shutil.rmtree(tmp_path / "trips")
+    with pytest.raises(MixfuncError, match="disk is mounted"):
+        aggregate(settings, root)

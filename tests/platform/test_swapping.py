@@ -1,0 +1,94 @@
+"""Replacing the published file under clients in other processes."""
+
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from mixfunc_assets.warehouse.swapping import next_version
+
+CLIENT = """
+import duckdb, sys
+connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "read")
+for line in sys.stdin:
+    print(connection.execute(line).fetchall(), flush=True)
+"""
+
+
+class Client:
+    def __init__(self, path, mode):
+        command = [sys.executable, "-c", CLIENT, path, mode]
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        self.ask("select 1")
+
+    def ask(self, sql):
+        print(sql, file=self.process.stdin, flush=True)
+        return self.process.stdout.readline().strip()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def publish(path, version):
+    with next_version(path) as (draft, notice), duckdb.connect() as connection:
+        options = "" if draft.exists() else "(storage_version 'v1.0.0')"
+        connection.execute(f"attach '{draft}' as new {options}")
+        connection.execute(f"create or replace table new.zones as select {version} as version")
+    return notice
+
+
+def read(path, table):
+    with duckdb.connect(path, read_only=True) as connection:
+        return connection.sql(f"from {table}").fetchall()
+
+
+@pytest.fixture
+def path(tmp_path):
+    publish(tmp_path / "mixfunc.duckdb", 1)
+    return tmp_path / "mixfunc.duckdb"
+
+
+def test_a_reader_neither_blocks_nor_sees_half_a_refresh(path):
+    reader = Client(path, "read")
+    assert publish(path, 2) is None
+    assert reader.ask("from zones") == "[(1,)]"
+    assert read(path, "zones") == [(2,)]
+    assert not path.is_symlink()
+    reader.kill()
+
+
+def test_a_crashed_writers_tables_stay_and_its_log_is_not_replayed(path):
+    writer = Client(path, "write")
+    writer.ask(
+        "create table mine as select 7; create view seen as from zones; insert into zones values (9)"
+    )
+    writer.kill()
+    assert path.with_suffix(".duckdb.wal").exists()
+    publish(path, 2)
+    assert (read(path, "zones"), read(path, "mine"), read(path, "seen")) == ([(2,)], [(7,)], [(2,)])
+
+
+@pytest.mark.parametrize("writes_first", [True, False])
+def test_a_writer_that_stays_connected_cannot_touch_the_new_file(path, writes_first):
+    writer = Client(path, "write")
+    if writes_first:
+        writer.ask("create table mine as select 7")
+    assert "what it writes from now on" in publish(path, 2)
+    writer.ask("create table late as select 8; checkpoint; insert into zones values (9)")
+    assert read(path, "zones") == [(2,)]
+    writer.kill()
+    publish(path, 3)
+    assert read(path, "zones") == [(3,)]
+    assert not writes_first or read(path, "mine") == [(7,)]
+    assert [read(old, "late") for old in path.parent.glob("versions/before-*/*.duckdb")] == [[(8,)]]
+
+
+def test_a_damaged_file_is_kept_aside(path):
+    path.write_bytes(b"not a database")
+    assert "could not be opened" in publish(path, 2)
+    assert read(path, "zones") == [(2,)]
+    assert [old.read_bytes() for old in path.parent.glob("versions/*/*")] == [b"not a database"]
