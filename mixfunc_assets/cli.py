@@ -1,5 +1,6 @@
 """The `mixfunc` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import io
 import sys
 import time
 from pathlib import Path
@@ -191,6 +192,8 @@ def _with_options_repeated(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(_with_options_repeated(sys.argv[1:]), prog_name="mixfunc")
     except (MixfuncError, OSError) as error:

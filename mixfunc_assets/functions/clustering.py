@@ -87,8 +87,10 @@ def choose_k(points: np.ndarray, settings: Fuzzy, repeats: int, seed: int) -> in
 
 
 def elbow(scores: pd.DataFrame) -> int:
-    """The k at which the partition coefficient's fall levels off. Its maximum is always at 2."""
+    """Where the partition coefficient's fall levels off, unless clear clusters give it a peak."""
     mean = scores.groupby("k")["partition_coefficient"].mean()
+    if mean.idxmax() > mean.index[0]:
+        return int(mean.index[mean >= mean.max() - 0.01][0])
     chord = np.interp(mean.index, mean.index[[0, -1]], mean.iloc[[0, -1]])
     return int((chord - mean).idxmax())
 

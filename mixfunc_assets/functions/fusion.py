@@ -97,7 +97,12 @@ def fuse(
     rows = long(shares, "cell_id")
     for name, table in columns.items():
         rows[name] = table[shares.columns].to_numpy().ravel()
+    # As if the prior were worth ten verbs, and the verbs were independent.
+    size = rows["cell_id"].map(verbs) + 10
+    spread = stats.beta(rows["share"] * size + 0.5, (1 - rows["share"]) * size + 0.5)
     return rows.assign(
+        share_low=np.minimum(spread.ppf(0.05), rows["share"]),
+        share_high=np.maximum(spread.ppf(0.95), rows["share"]),
         verb_weight=rows["cell_id"].map(of_verbs), image_weight=rows["cell_id"].map(of_images)
     )
 

@@ -37,10 +37,17 @@ def shares_with_intervals(
     rows = rows.groupby(["zone_id", "function"], as_index=False)[["share", "variance"]].sum()
     share = rows["share"].clip(0, 1)
     drift = _DRIFT_AT_ZERO**2 + _DRIFT_AT_HALF**2 * 4 * share * (1 - share)
+    drift *= rows["zone_id"].map(_thinness(data)) ** 2
     margin = _Z_90 * np.sqrt(rows.pop("variance") + drift)
     return rows.assign(
         share=share, share_low=(share - margin).clip(0, 1), share_high=(share + margin).clip(0, 1)
     )
+
+
+def _thinness(data: ZoneData) -> pd.Series:
+    """1 for the median zone. More data would teach the model most about those with least."""
+    amount = 1 + (data.counts.sum(axis=(1, 2)) if data.led_by_trips else data.posts)
+    return pd.Series(np.cbrt(np.median(amount) / amount).clip(0.5, 2.5), data.zones)
 
 
 def _squared_errors(

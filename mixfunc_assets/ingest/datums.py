@@ -1,5 +1,7 @@
 """China's offset datums, which no projection library knows. Arrays are in degrees."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 Points = tuple[np.ndarray, np.ndarray]
@@ -37,20 +39,24 @@ def wgs84_to_gcj02(lon: np.ndarray, lat: np.ndarray) -> Points:
     )
 
 
-def wgs84_to_bd09(lon: np.ndarray, lat: np.ndarray) -> Points:
-    x, y = wgs84_to_gcj02(lon, lat)
-    radius = np.hypot(x, y) + 0.00002 * np.sin(y * _BAIDU_FREQUENCY)
-    angle = np.arctan2(y, x) + 0.000003 * np.cos(x * _BAIDU_FREQUENCY)
-    return radius * np.cos(angle) + 0.0065, radius * np.sin(angle) + 0.006
-
-
-FROM_WGS84 = {"GCJ02": wgs84_to_gcj02, "BD09": wgs84_to_bd09}
-
-
-def to_wgs84(datum: str, lon: np.ndarray, lat: np.ndarray) -> Points:
-    """Invert the offset by iteration: the usual single step is off by metres."""
+def gcj02_to_wgs84(lon: np.ndarray, lat: np.ndarray, steps: int = 4) -> Points:
+    """The offset has no closed inverse. One step comes within a few metres, four within 1 mm."""
     guess_lon, guess_lat = lon, lat
-    for _ in range(4):
-        shifted_lon, shifted_lat = FROM_WGS84[datum](guess_lon, guess_lat)
+    for _ in range(steps):
+        shifted_lon, shifted_lat = wgs84_to_gcj02(guess_lon, guess_lat)
         guess_lon, guess_lat = guess_lon + lon - shifted_lon, guess_lat + lat - shifted_lat
     return guess_lon, guess_lat
+
+
+def bd09_to_wgs84(lon: np.ndarray, lat: np.ndarray) -> Points:
+    """In one step, so as to agree with the WGS84 columns that are published beside Baidu's data."""
+    x, y = lon - 0.0065, lat - 0.006
+    radius = np.hypot(x, y) - 0.00002 * np.sin(y * _BAIDU_FREQUENCY)
+    angle = np.arctan2(y, x) - 0.000003 * np.cos(x * _BAIDU_FREQUENCY)
+    return gcj02_to_wgs84(radius * np.cos(angle), radius * np.sin(angle), steps=1)
+
+
+TO_WGS84: dict[str, Callable[[np.ndarray, np.ndarray], Points]] = {
+    "GCJ02": gcj02_to_wgs84,
+    "BD09": bd09_to_wgs84,
+}

@@ -22,7 +22,7 @@ UNDATED = "undated"
 _LINES_LISTED = 10_000
 _ADVICE = {
     "malformed": "have the wrong number of fields",
-    "bad_time": "have no readable time. Check the time column, or set time_format",
+    "bad_time": "have no readable date and time. Check the time column, or set time_format",
     "undecodable_text": "cannot be decoded. Set encoding",
     "text_too_long": f"have a text over the limit of {limits.TEXT_CHARACTERS:,} characters",
     "no_vehicle": "have no vehicle. Check that column",

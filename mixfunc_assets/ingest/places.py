@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -99,8 +99,8 @@ def _conversion(batch: Batch, source: Source) -> Callable[[np.ndarray, np.ndarra
 def converter(crs: str) -> Callable[[np.ndarray, np.ndarray], Points]:
     """From x and y in any coordinate system to WGS84."""
     name = re.sub(r"[-_ ]|LL$", "", crs.upper())
-    if name in datums.FROM_WGS84:
-        return partial(datums.to_wgs84, name)
+    if name in datums.TO_WGS84:
+        return datums.TO_WGS84[name]
     if name in ("EPSG:4326", "OGC:CRS84", "WGS84"):
         return lambda lon, lat: (lon, lat)
     try:

@@ -55,7 +55,9 @@ def numbers(column: pa.Array | pa.ChunkedArray, comma_is_decimal: bool | None = 
     try:
         parsed = column.cast(pa.float64(), safe=False)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        text = pc.replace_substring_regex(texts(column), r"[\s\x{a0}\x{202f}'°]", "")
+        text = pc.replace_substring_regex(
+            pc.utf8_normalize(texts(column), "NFKC"), r"[\s\x{a0}\x{202f}'°]", ""
+        )
         text = _with_decimal_points(pc.replace_substring(text, "\u2212", "-"), comma_is_decimal)
         parsed = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None).cast(pa.float64())
     values = parsed.to_numpy(zero_copy_only=False)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.ingest import datums, places
+from mixfunc_assets.ingest import places
 from mixfunc_assets.ingest.geography import Geography
 from mixfunc_assets.ingest.locator import OUTSIDE
 from mixfunc_assets.onboarding.sampling import Sample
@@ -71,8 +71,8 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
                 is_fatal=True,
             )
             break
-        for datum, name in (("BD09", "BD-09"), ("GCJ02", "GCJ-02")) if not source.crs else ():
-            shifted = share_inside(*datums.to_wgs84(datum, lon, lat))
+        for name in ("GCJ-02", "BD-09") if not source.crs else ():
+            shifted = share_inside(*places.converter(name)(lon, lat))
             if shifted - now > max(0.02, 0.3 * (1 - now), 2 / np.sqrt(len(lon))):
                 yield Finding(
                     f"its points seem offset: {now:.0%} are inside the zones, and {shifted:.0%} "

@@ -4,19 +4,21 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
 import shapely
 
+from mixfunc_assets import months
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest import datums, values
 from mixfunc_assets.ingest.files import find_files, is_photo
 from mixfunc_assets.ingest.formats import Batch, Request, sample_batch
+from mixfunc_assets.ingest.formats.columns import plain
 from mixfunc_assets.ingest.geography import Geography
 from mixfunc_assets.onboarding.checking import read_zones
-from mixfunc_assets.onboarding.roles import Guess, Guesser
+from mixfunc_assets.onboarding.roles import Guess, Guesser, sample_times
 from mixfunc_assets.settings.base import UNKNOWN
 from mixfunc_assets.settings.loading import validated
 from mixfunc_assets.settings.sources import Zones
@@ -39,7 +41,7 @@ _CLASS_WORDS = {
         "eating": "food|restaurant|dining|餐|美食",
         "recreation": "entertainment|nightlife|娱乐",
         "sightseeing": "touris|museum|景点|旅游",
-        "exercise": "outdoor|gym|sport|体育|运动",
+        "exercise": r"outdoor|gym|\bsport|体育|运动",
         "rest": "residence|home|住宅",
         "traffic": "transport|station|交通",
         "health": "medic|hospital|医",
@@ -53,9 +55,39 @@ class _Group:
     """Files that one section can read."""
 
     guess: Guess
-    names: list[str] = field(default_factory=list)
-    columns: dict[str, list[str]] = field(default_factory=dict)
-    sample: Batch | None = None
+    sample: Batch
+    # By file: all its columns, and those that have a role.
+    headers: dict[str, list[str]] = field(default_factory=dict)
+    roles: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.roles)
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        own = self.roles.values()
+        return {
+            role: list(dict.fromkeys(roles[role] for roles in own)) for role in self.guess.columns
+        }
+
+    def admit(self, name: str, header: list[str], guess: Guess) -> bool:
+        """Take the file in, if trying each role's names in turn finds the right one in every file."""
+        if (set(guess.columns), guess.needs) != (set(self.guess.columns), self.guess.needs):
+            return False
+        wider = replace(
+            self, headers=self.headers | {name: header}, roles=self.roles | {name: guess.columns}
+        )
+        for role, names in wider.columns.items():
+            for file, columns in wider.headers.items():
+                found = [name for name in names if plain(name) in map(plain, columns)]
+                is_position = any(name.isdigit() or name == UNKNOWN for name in names)
+                if len(names) > 1 and (
+                    is_position or plain(found[0]) != plain(wider.roles[file][role])
+                ):
+                    return False
+        self.headers, self.roles = wider.headers, wider.roles
+        return True
 
 
 class Draft:
@@ -70,28 +102,28 @@ class Draft:
 
     def add_zones(self, pattern: str | None, options: Mapping[str, object]) -> None:
         """`options` are further keys of `[zones]`, as the command line gave them."""
-        values_: dict[str, object] = dict(options)
+        keys: dict[str, object] = dict(options)
         self._lines += ["", "[zones]"]
         if pattern:
-            values_["files"] = self._relative(pattern)
+            keys["files"] = self._relative(pattern)
             name, path = next(iter(find_files(Zones(files=pattern), Path()).items()))
             batch = _sample(name, path, options.get("layer"))
             guess = Guesser(batch.table, shapely.bounds(None), [], "UTC").for_kind("zones")
-            values_["columns"] = {
+            keys["columns"] = {
                 r: c for r, c in guess.columns.items() if not options.get("grid") or r == "geometry"
             }
             if batch.crs == "":
                 self._lines.append(
                     self._ask(f'{name} does not say its coordinate system, such as "EPSG:4326".')
                 )
-                values_["crs"] = UNKNOWN
-        self._lines += [f"{key} = {_toml(value)}" for key, value in values_.items() if value]
+                keys["crs"] = UNKNOWN
+        self._lines += [f"{key} = {_toml(value)}" for key, value in keys.items() if value]
         # Degrees can be told from metres, which is enough to recognise the other files' columns.
-        readable = values_ | ({"crs": "EPSG:4326"} if values_.get("crs") == UNKNOWN else {})
+        readable = keys | ({"crs": "EPSG:4326"} if keys.get("crs") == UNKNOWN else {})
         try:
             self._geography = read_zones(validated(Zones, readable), self._folder)
         except MixfuncError:
-            if values_.get("crs") != UNKNOWN:
+            if keys.get("crs") != UNKNOWN:
                 raise
 
     def add_source(self, kind: str, patterns: Sequence[str]) -> None:
@@ -104,18 +136,18 @@ class Draft:
             )
             return
         files = find_files(Zones(files=list(patterns)), Path())
-        groups: dict[tuple, _Group] = {}
+        groups: list[_Group] = []
+        guesses: dict[tuple[str, ...], Guess] = {}
         for name, path in files.items():
             batch = _sample(name, path)
-            guess = self._guess(kind, batch)
-            positions = tuple(column for column in guess.columns.values() if column.isdigit())
-            group = groups.setdefault(
-                (*sorted(guess.columns), *positions, *guess.needs), _Group(guess, sample=batch)
-            )
-            group.names.append(name)
-            for role, column in guess.columns.items():
-                group.columns.setdefault(role, []).append(column)
-        for group in groups.values():
+            header = batch.table.column_names
+            if tuple(header) not in guesses or header[0].isdigit():
+                guesses[tuple(header)] = self._guess(kind, batch)
+            guess = guesses[tuple(header)]
+            self._note_months(batch, guess)
+            if not any(group.admit(name, header, guess) for group in groups):
+                groups.append(_Group(guess, batch, {name: header}, {name: guess.columns}))
+        for group in groups:
             own = list(patterns) if len(groups) == 1 else _patterns_for(group.names, list(files))
             self._add_section(
                 kind, [self._relative(pattern) for pattern in own], self._body(kind, group)
@@ -149,19 +181,28 @@ class Draft:
         geography = self._geography
         bounds = shapely.total_bounds(geography.shapes) if geography else shapely.bounds(None)
         ids = geography.zones["zone_id"].tolist() if geography else []
-        guesser = Guesser(batch.table, bounds, ids, self._timezone or "UTC")
-        guess = guesser.for_kind(kind)
+        guess = Guesser(batch.table, bounds, ids, self._timezone or "UTC").for_kind(kind)
         if batch.crs == "":
             guess.needs.add("crs")
-        column = guess.columns.get("start_time") or guess.columns.get("time")
-        if column in guesser.times and "time_format" not in guess.needs:
-            shares = guesser.times[column].dt.strftime("%Y-%m").value_counts(normalize=True)
-            self._months |= set(shares.index[(shares >= _STRAY_SHARE) | (shares == shares.max())])
         if guess.columns.get("text", UNKNOWN) != UNKNOWN:
             self._texts += (
                 values.texts(batch.table[guess.columns["text"]][:200]).drop_null().to_pylist()
             )
         return guess
+
+    def _note_months(self, batch: Batch, guess: Guess) -> None:
+        column = guess.columns.get("start_time") or guess.columns.get("time", UNKNOWN)
+        if (
+            column == UNKNOWN
+            or (times := sample_times(batch.table[column], self._timezone or "UTC")) is None
+        ):
+            return
+        shares = times.dt.strftime("%Y-%m").value_counts(normalize=True)
+        usual = shares.index[(shares >= _STRAY_SHARE) | (shares == shares.max())]
+        # Files spill into the months beside theirs; rows far from these have faulty clocks.
+        self._months |= {months.shift(month, by) for month in usual for by in (-1, 0, 1)} & set(
+            shares.index
+        )
 
     def _body(self, kind: str, group: _Group) -> list[str]:
         lines = [_comment(note) for note in group.guess.notes]
@@ -188,12 +229,11 @@ class Draft:
                 f"[{kind}.columns]",
                 *(self._ask(f"{group.names[0]}: {doubt}") for doubt in group.guess.doubts),
             ]
-        for role, seen in group.columns.items():
-            names = list(dict.fromkeys(seen))
+        for role, names in group.columns.items():
             lines.append(
                 f"{role} = {_toml(names if len(names) > 1 else int(names[0]) if names[0].isdigit() else names[0])}"
             )
-        if kind in _CLASS_WORDS and group.sample:
+        if kind in _CLASS_WORDS:
             lines += [
                 "",
                 f"[{kind}.classes]",

@@ -62,6 +62,18 @@ class Guess:
     needs: set[str] = field(default_factory=set)
 
 
+def sample_times(column: pa.ChunkedArray, timezone: str) -> pd.Series | None:
+    """None if day and month cannot be told apart."""
+    try:
+        return (
+            TimeReader(Zones(files="sample"), timezone, lambda: iter([column]))
+            .read(column)
+            .to_pandas()
+        )
+    except MixfuncError:
+        return None
+
+
 class Guesser:
     """For one file's sample. `bounds` are the city's west, south, east and north."""
 
@@ -74,7 +86,7 @@ class Guesser:
             name for name in table.column_names if not pa.types.is_null(table[name].type)
         ]
         self.guess = Guess()
-        self.times: dict[str, pd.Series] = {}
+        self._read_times: dict[str, pd.Series] = {}
 
     def for_kind(self, kind: str) -> Guess:
         if kind == "zones":
@@ -109,7 +121,7 @@ class Guesser:
         starts, ends = self._named("origin", times), self._named("destination", times)
         if not (starts or ends) and len(times) == 2:
             # Without names, the earlier of two times is the start.
-            later = (self.times[times[1]] >= self.times[times[0]]).mean() > 0.5
+            later = (self._read_times[times[1]] >= self._read_times[times[0]]).mean() > 0.5
             starts, ends = ([name] for name in (times if later else times[::-1]))
         self._take("start_time", starts or [name for name in times if name not in ends])
         self._take("end_time", ends, required=False)
@@ -230,15 +242,9 @@ class Guesser:
 
     def _times(self) -> list[str]:
         for name in self._free():
-            column = self._table[name]
-            reader = TimeReader(
-                Zones(files=name), self._timezone, lambda column=column: iter([column])
-            )
-            try:
-                times = pd.Series(reader.read(column).to_pandas())
-            except MixfuncError:
+            if (times := sample_times(self._table[name], self._timezone)) is None:
                 self.guess.needs.add("time_format")
-                times = pd.Series(pd.to_datetime(self._text(name), format="mixed", errors="coerce"))
+                times = pd.to_datetime(self._text(name), format="mixed", errors="coerce")
             has_clock = (times.dropna() != times.dropna().dt.normalize()).any()
             # Ids pass for Unix times, but spread over decades.
             is_number = np.isfinite(self._numbers(name)).mean() > _MOSTLY
@@ -251,8 +257,8 @@ class Guesser:
                 )
             )
             if times.notna().mean() > _MOSTLY and has_clock and not is_id:
-                self.times[name] = times
-        return list(self.times)
+                self._read_times[name] = times
+        return list(self._read_times)
 
     def _prose(self) -> list[str]:
         lengths = {n: self._text(n).str.count("[A-Za-z一-鿿]").mean() for n in self._free()}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 import rasterio
+import rasterio.transform
 import shapely
 
 from mixfunc_assets import limits
@@ -25,11 +26,10 @@ def read(address: str, request: Request) -> Iterator[Batch]:
         step = max(np.sqrt(raster.width * raster.height / _MOST_POINTS), 1)
         shape = (max(int(raster.height / step), 1), max(int(raster.width / step), 1))
         classes = raster.read(1, out_shape=shape, masked=True)
-        transform = raster.transform * raster.transform.scale(
-            raster.width / shape[1], raster.height / shape[0]
-        )
+        across, down = raster.width / shape[1], raster.height / shape[0]
+        transform = raster.transform @ rasterio.Affine.scale(across, down)
         crs = raster.crs.to_wkt() if raster.crs else ""
     rows, columns = np.nonzero(~np.ma.getmaskarray(classes))
-    points = shapely.points(*(transform * (columns + 0.5, rows + 0.5)))
+    points = shapely.points(*(rasterio.transform.xy(transform, rows, columns)))
     table = pa.table({"class": classes.data[rows, columns], "geometry": shapely.to_wkb(points)})
     yield Batch(table, np.arange(len(table)) + 1, crs=crs)

@@ -27,6 +27,8 @@ cell_functions:
     verb_weight: [double, The weight of `verb_share` in `share`.]
     image_weight: [double, The weight of `image_share`. What is left goes to `prior_share`.]
     share: [double, The fused share. A cell's shares sum to 1.]
+    share_low: [double, Lower end of a rough 90% interval for the sampling of verbs alone.]
+    share_high: [double, Upper end of that interval.]
     location_quotient: [double, "`share` over the function's share of all verbs in the city."]
 
 zone_activities:

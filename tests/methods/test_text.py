@@ -1,0 +1,58 @@
+import pytest
+
+from mixfunc_assets.settings.model import Words
+from mixfunc_assets.text.analysis import analyse
+from mixfunc_assets.text.word_lists import WordLists
+
+
+def post(text, language, words=None):
+    return analyse([text], WordLists.load(language, words)).to_pylist()[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "verbs"),
+    [
+        (
+            "en",
+            "Went shopping, then swam &amp; ate. I ate twice! @runner #sleep http://t.co/run",
+            "eat shop swim",
+        ),
+        ("en", "I think they painted it", "paint"),
+        (
+            "zh",
+            "#睡觉话题#今天跑步之后去购物[吃惊] @唱歌的人 我在:http://t.cn/zRGIa79",
+            "购物 跑步",
+        ),
+    ],
+)
+def test_verbs_are_lemmas_of_the_authors_own_words_once_each(language, text, verbs):
+    assert post(text, language)["verbs"] == verbs
+
+
+def test_copies_are_known_whatever_their_links():
+    assert (
+        post("Great night out! http://t.co/a", "en")["text_key"]
+        == post("@ann great night out http://t.co/b", "en")["text_key"]
+    )
+
+
+def test_adverts_and_templates_are_recognised():
+    assert post("We\u2019re hiring! Click here", "en")["is_advert"]
+    assert post("I'm at Penn Station", "en")["is_template"]
+    assert post("分享图片 http://t.cn/x", "zh")["is_template"]
+    ordinary = post("Now I'm at work, #jobless no more", "en")
+    assert not (ordinary["is_advert"] or ordinary["is_template"])
+
+
+def test_word_lists_can_be_replaced(tmp_path):
+    (tmp_path / "seeds.txt").write_text("worship: Prayer, sermon\r\n", encoding="utf-8-sig")
+    words = Words(seed_verbs=tmp_path / "seeds.txt")
+    assert WordLists.load("en", words).seed_verbs == {"worship": ("prayer", "sermon")}
+    assert post("a long sermon", "en", words)["verbs"] == "sermon"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_seed_is_also_a_stop_verb(language):
+    words = WordLists.load(language)
+    assert len(words.seed_verbs) == 11
+    assert not words.seeds & set(words.stop_verbs)

@@ -1,0 +1,131 @@
+"""`init` and `check` on synthetic files in the layouts that publishers use."""
+
+import tomllib
+
+import numpy as np
+import pandas as pd
+import pyproj
+import pytest
+from helpers import mixfunc, small_city
+
+from mixfunc_assets.demo.plan import Plan
+from mixfunc_assets.demo.trips import draw_trips
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.onboarding.checking import check_city
+from mixfunc_assets.onboarding.drafting import Draft
+from mixfunc_assets.settings import load_city
+
+ROLES = ["start_time", "end_time", "origin_lon", "origin_lat", "destination_lon", "destination_lat"]
+LAYOUTS = {
+    "TLC 2009": "Trip_Pickup_DateTime,Trip_Dropoff_DateTime,Start_Lon,Start_Lat,End_Lon,End_Lat",
+    "TLC 2015": "tpep_pickup_datetime,tpep_dropoff_datetime,pickup_longitude,pickup_latitude,dropoff_longitude,dropoff_latitude",
+    "Citi Bike 2016": "starttime,stoptime,start station longitude,start station latitude,end station longitude,end station latitude",
+    "Citi Bike 2021": "started_at,ended_at,start_lng,start_lat,end_lng,end_lat",
+    "Chicago": "Trip Start Timestamp,Trip End Timestamp,Pickup Centroid Longitude,Pickup Centroid Latitude,Dropoff Centroid Longitude,Dropoff Centroid Latitude",
+    "Chinese": "开始计费时间,结束计费时间,上车位置经度,上车位置纬度,下车位置经度,下车位置纬度",
+}
+PLAN = Plan.draw(16, origin=(104.0, 30.5))
+TRIPS = draw_trips(PLAN, "2016-11", 3000, np.random.default_rng(0))
+
+
+def drafted(folder, kind, pattern="*.csv"):
+    draft = Draft(folder / "city.toml", "Asia/Shanghai")
+    draft.add_zones(None, {"bbox": (104.0, 30.5, 104.03, 30.53), "grid": "square"})
+    draft.add_source(kind, [str(folder / pattern)])
+    (folder / "city.toml").write_text(draft.text("Test"), encoding="utf-8")
+    return tomllib.loads(draft.text("Test"))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_init_knows_the_publishers_columns(tmp_path, layout):
+    names = LAYOUTS[layout].split(",")
+    decoys = {"VendorID": 1, "Total_Amt": 30.5, "trip_id": np.arange(3000) * 99_991 + 10**9}
+    TRIPS.set_axis(names, axis=1).assign(**decoys).iloc[:, ::-1].to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    settings = drafted(tmp_path, "trips")
+    assert settings["trips"][0]["columns"] == dict(zip(ROLES, names, strict=True))
+    assert settings["city"]["first_month"] == "2016-11"
+
+
+def test_init_reads_didi_orders_by_their_values_and_asks_for_the_datum(tmp_path):
+    orders = TRIPS.apply(
+        lambda c: c.astype("datetime64[s]").astype(int) - 8 * 3600 if "time" in c.name else c
+    )
+    orders.set_axis([f"{n:x}e9f1" for n in range(3000)]).to_csv(
+        tmp_path / "order.csv", header=False
+    )
+    assert drafted(tmp_path, "trips")["trips"][0]["columns"] == dict(
+        zip(ROLES, range(2, 8), strict=True)
+    )
+    assert "GCJ-02" in (tmp_path / "city.toml").read_text()
+
+
+def test_names_that_drift_between_files_share_a_section(tmp_path):
+    for layout in ("TLC 2009", "TLC 2015"):
+        TRIPS.set_axis(LAYOUTS[layout].split(","), axis=1).to_csv(tmp_path / f"{layout}.csv")
+    assert len(drafted(tmp_path, "trips")["trips"]) == 1
+    assert "100% of places inside" in str(list(check_city(load_city(tmp_path / "city.toml")))[1])
+
+
+def test_what_init_cannot_know_is_marked_and_stops_a_run(tmp_path):
+    early = TRIPS[TRIPS["pickup_time"].dt.day < 12]
+    early.to_csv(tmp_path / "a.csv", date_format="%d/%m/%Y %H:%M")
+    assert drafted(tmp_path, "trips")["trips"][0]["time_format"] == "?"
+    with pytest.raises(MixfuncError, match="TODO"):
+        load_city(tmp_path / "city.toml")
+
+
+def swap(trips):
+    return trips.rename(columns=lambda n: n.replace("lon", "LAT").replace("lat", "lon"))
+
+
+def project(trips):
+    x, y = pyproj.Proj(32626)(trips["pickup_lon"], trips["pickup_lat"])
+    return trips.assign(pickup_lon=x, pickup_lat=y)
+
+
+def to_utc(trips):
+    return trips.assign(
+        **{name: trips[name] + pd.Timedelta(hours=7) for name in trips.filter(like="time")}
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [(swap, "swapped"), (project, "projected"), (to_utc, 'timezone = "UTC"'), (lambda t: t, None)],
+)
+def test_check_names_the_cause(tmp_path, spoil, cause):
+    settings = small_city(tmp_path)
+    settings.write_text(settings.read_text().replace('"UTC"', '"America/Los_Angeles"'))
+    path = tmp_path / "trips/2024-04.csv"
+    spoil(pd.read_csv(path, parse_dates=[0, 1])).to_csv(path, index=False)
+    findings = [
+        finding for verdict in check_city(load_city(settings)) for finding in verdict.findings
+    ]
+    assert [(f.is_fatal, cause in f.message, "2024-04.csv" in f.message) for f in findings] == [
+        (True, True, True)
+    ] * bool(cause)
+
+
+def test_init_needs_no_editing_for_new_york(tmp_path, sample_data):
+    city = sample_data / "new_york"
+    posts = sorted(city.glob("posts/*"))
+    mixfunc(
+        "init",
+        "ny.toml",
+        "--zones",
+        city / "zones/taxi_zones.shp",
+        "--trips",
+        city / "trips/*/*",
+        "--posts",
+        *posts,
+        "--timezone",
+        "America/New_York",
+        cwd=tmp_path,
+    )
+    output = mixfunc("check", "ny.toml", cwd=tmp_path).stdout
+    inside = [int(line.split("%")[0]) for line in output.splitlines() if "inside the zones" in line]
+    assert len(inside) == 4
+    assert min(inside) > 90
+    assert "WARNING" not in output
