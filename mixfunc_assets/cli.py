@@ -163,12 +163,40 @@ def ui(settings: Settings, warehouse: Folder = None, port: int = 3000) -> None:
 
 
 @app.command()
-def sql(settings: Settings, query: str, warehouse: Folder = None) -> None:
+def sql(
+    settings: Settings,
+    query: Annotated[str, typer.Argument(help="SQL, a file of it, or a built-in query's name.")],
+    warehouse: Folder = None,
+    form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
+    variables: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="For getvariable().")
+    ] = None,
+) -> None:
     """Run read-only SQL on the published file."""
+    from mixfunc_assets.export import queries
     from mixfunc_assets.warehouse.results import open_results
 
     with open_results(_open(settings, warehouse)[1].published) as results:
-        print(results.sql(query))
+        if (rows := queries.run(results, query, variables or ())) is not None:
+            print(queries.as_text(rows, form))
+
+
+@app.command()
+def export(
+    settings: Settings,
+    out: Annotated[
+        Path,
+        typer.Argument(
+            help="Results: .gpkg .parquet .geojson .csv .xlsx. Figures: .pdf .svg .png, or a folder."
+        ),
+    ],
+    warehouse: Folder = None,
+) -> None:
+    """Write results for GIS and spreadsheets, or the report's figures."""
+    from mixfunc_assets.export import files
+
+    for path in files.export(*_open(settings, warehouse), out):
+        print(path)
 
 
 def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":

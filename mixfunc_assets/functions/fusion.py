@@ -103,7 +103,8 @@ def fuse(
     return rows.assign(
         share_low=np.minimum(spread.ppf(0.05), rows["share"]),
         share_high=np.maximum(spread.ppf(0.95), rows["share"]),
-        verb_weight=rows["cell_id"].map(of_verbs), image_weight=rows["cell_id"].map(of_images)
+        verb_weight=rows["cell_id"].map(of_verbs),
+        image_weight=rows["cell_id"].map(of_images),
     )
 
 

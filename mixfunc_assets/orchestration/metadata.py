@@ -1,14 +1,24 @@
 """What Dagster's UI shows of a table."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import dagster as dg
 import duckdb
 
+from mixfunc_assets.errors import NoResultError
+
 # What identifies a person stays out of the run history.
 _PRIVATE = {"user", "user_key", "lon", "lat", "x_metres", "y_metres", "tokens", "verbs", "topics"}
 _PREVIEW_ROWS = 5
+_FIGURES = {
+    "zone_functions": "zone_shares",
+    "zone_mixture": "dominant_function_and_mixture",
+    "validation_k_curve": "number_of_clusters",
+    "validation_cell_functions": "verb_clouds",
+    "cells": "verbs_imagery_and_fusion",
+}
 
 
 def describe(
@@ -32,3 +42,17 @@ def describe(
 def _as_text(value: object) -> str:
     text = f"{value:.4g}" if isinstance(value, float) else " ".join(str(value).split())[:48]
     return re.sub(r"([^\w\s])", lambda sign: "\\" * sign[1].isascii() + sign[1], text)
+
+
+def figure(connection: duckdb.DuckDBPyConnection, table: str) -> dict[str, Any]:
+    """The report's figure of a key asset."""
+    if table not in _FIGURES:
+        return {}
+    from mixfunc_assets.report import cell_figures, drawing, zone_figures
+    from mixfunc_assets.report.results import Results
+
+    draw = {f.__name__: f for f in (*zone_figures.FIGURES, *cell_figures.FIGURES)}[_FIGURES[table]]
+    with drawing.style(), suppress(NoResultError):
+        url = drawing.as_data_url(draw(Results(connection, {"zones": "zone_shapes"})), "png")
+        return {"figure": dg.MetadataValue.md(f"![{table}]({url})")}
+    return {}

@@ -1,18 +1,23 @@
 """The last asset: the file that users open."""
 
 from collections.abc import Collection
+from importlib.metadata import version
+from pathlib import Path
 
 import dagster as dg
 import pandas as pd
 
 import mixfunc_assets
+from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.orchestration.writer import WRITER
-from mixfunc_assets.warehouse import freshness, publishing, swapping
+from mixfunc_assets.warehouse import freshness, publishing, summary, swapping
 from mixfunc_assets.warehouse.dictionary import published_tables
 from mixfunc_assets.warehouse.folder import FORMAT_VERSION
+from mixfunc_assets.warehouse.results import open_results
 
+_LIBRARIES = ("dagster", "dbt-core", "duckdb", "torch", "gensim", "pecanpy", "scikit-fuzzy")
 _RESULTS = ("zone_functions", "cell_functions")
 
 
@@ -26,7 +31,7 @@ def publish_asset(
         deps=tables, group_name="results", kinds={"duckdb"}, required_resource_keys=set(WRITER)
     )
     def published(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        """`mixfunc.duckdb`, built anew and then renamed into place."""
+        """`mixfunc.duckdb` and `report.html`, built anew and then renamed into place."""
         left_out = _skipped(site, tables) | {
             n: why for n, why in lacking.items() if n in published_tables()
         }
@@ -39,15 +44,35 @@ def publish_asset(
         )
         site.database.write("left_out", reasons_table)
         filled = [name for name in published_tables() if name not in left_out]
-        with swapping.next_version(site.warehouse.published) as (draft, notice):
+        with (
+            atomic.replacing(site.warehouse.report) as report,
+            swapping.next_version(site.warehouse.published) as (draft, notice),
+        ):
             site.database.write("about", _about(site, left_out, notice))
             publishing.build(site.database, filled, draft)
+            _write_report(draft, report)
         if _covers_everything(context.run, in_graph):
             _mark_current(site, context.resources.writer)
         path = dg.MetadataValue.path(site.warehouse.published)
-        return dg.MaterializeResult(metadata={"path": path, "tables_filled": len(filled)})
+        return dg.MaterializeResult(
+            metadata={
+                "path": path,
+                "report": dg.MetadataValue.path(site.warehouse.report),
+                "tables_filled": len(filled),
+            }
+        )
 
     return published
+
+
+def _write_report(database: Path, target: Path) -> None:
+    from mixfunc_assets.report import page
+    from mixfunc_assets.report.results import Results
+
+    with open_results(database) as results:
+        target.write_text(
+            page.render(Results(results), summary.warnings(results)), encoding="utf-8"
+        )
 
 
 def _covers_everything(run: dg.DagsterRun, in_graph: Collection[str]) -> bool:
@@ -100,6 +125,7 @@ def _about(site: Site, left_out: dict[str, str], notice: str | None) -> pd.DataF
     facts = {
         "format_version": FORMAT_VERSION,
         "product_version": mixfunc_assets.__version__,
+        "libraries": ", ".join(f"{name} {version(name)}" for name in _LIBRARIES),
         "city": site.city.city.name,
         "window_first_month": window["first_month"],
         "window_last_month": window["last_month"],

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.fingerprints import code_fingerprint, fingerprint
-from mixfunc_assets.orchestration.metadata import describe
+from mixfunc_assets.orchestration.metadata import describe, figure
 from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.orchestration.writer import WRITER
 from mixfunc_assets.warehouse import database
@@ -110,7 +110,7 @@ class Step:
             metadata["left_out_because"] = reason
         else:
             with site.database.connect() as connection:
-                metadata |= describe(connection, self.name)
+                metadata |= describe(connection, self.name) | figure(connection, self.name)
         checks = [dg.AssetCheckResult(passed=not reason, description=reason)] if self.check else []
         return dg.MaterializeResult(metadata=metadata, check_results=checks)
 

@@ -35,8 +35,12 @@ class Warehouse:
         return self.root / "mixfunc.duckdb"
 
     @property
+    def report(self) -> Path:
+        return self.root / "report.html"
+
+    @property
     def outputs(self) -> tuple[Path, ...]:
-        return (self.published,)
+        return self.published, self.report
 
     @property
     def history(self) -> Path:

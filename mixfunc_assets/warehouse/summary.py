@@ -22,16 +22,17 @@ def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
                 lines += _shares(results, unit)
         if "fusion" in about:
             lines.append(("Sparse cells", about["fusion"]))
-        doubts = [row[0] for row in results.sql("from source_findings limit 5").fetchall()]
-        lines += [
-            ("Warning", text) for text in (*doubts, *_months(results), about.get("notice")) if text
-        ]
-    return [*lines, ("Results", str(warehouse.published))]
+        lines += [("Warning", text) for text in warnings(results)]
+        if "notice" in about:
+            lines.append(("Notice", about["notice"]))
+    return [*lines, ("Results", str(warehouse.published)), ("Report", str(warehouse.report))]
 
 
 def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
     sources: dict[str, dict[str, int]] = {}
-    counts = "select source, outcome, sum(row_count) as n from ingest_counts group by all order by n desc"
+    counts = (
+        "select source, outcome, sum(row_count) from ingest_counts group by all order by 3 desc"
+    )
     for source, outcome, count in results.sql(counts).fetchall():
         sources.setdefault(source, {})[outcome] = count
     lines = []
@@ -45,13 +46,14 @@ def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
     return lines
 
 
-def _months(results: duckdb.DuckDBPyConnection) -> list[str]:
+def warnings(results: duckdb.DuckDBPyConnection) -> list[str]:
     faults = {
         "is_thin": "far fewer rows than the months around",
         "has_jump_in_rejections": "far more rejections than the months around",
     }
-    return [
-        f"{source} of {listed} have {fault}."
+    doubts = [row[0] for row in results.sql("from source_findings limit 5").fetchall()]
+    return doubts + [
+        f"The {source} of {listed} have {fault}."
         for column, fault in faults.items()
         for source, listed in results.sql(
             "select source, string_agg(month, ', ' order by month) from month_quality "

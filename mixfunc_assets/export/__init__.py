@@ -1,0 +1,1 @@
+"""Results for GIS, spreadsheets, papers and the terminal."""

@@ -1,0 +1,202 @@
+"""The figures of Ye et al., from a city's own results. Each docstring is the figure's caption."""
+
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mixfunc_assets.functions.verb_memberships import OTHER
+from mixfunc_assets.report import drawing
+from mixfunc_assets.report.colours import INK
+from mixfunc_assets.report.results import Results
+
+_FUNCTIONS_SHOWN = 4
+_PLACES_SHOWN = 3
+_CLOUD_POINTS = (165, 100)
+
+
+def verb_clouds(results: Results) -> Figure:
+    """The verbs of each activity, sized by how much they give it, and its share of the city's verbs."""
+    functions = results.need("validation_cell_functions").sort_values("city_share", ascending=False)
+    figure, axes = drawing.panels(len(functions), 4, 1.7)
+    for own, row in zip(axes, functions.itertuples(), strict=True):
+        own.set_axis_off()
+        own.set_title(f"{row.function} ({row.city_share:.0%})", loc="left", weight="bold")
+        own.axhline(1, color=results.colours[row.function], linewidth=6)
+        _cloud(own, list(row.top_verbs), np.asarray(row.top_verb_counts))
+    return figure
+
+
+def _cloud(axes: Axes, words: list[str], counts: np.ndarray) -> None:
+    width, height = _CLOUD_POINTS
+    x, y = 0.0, height - 4.0
+    for word, count in zip(words, counts, strict=True):
+        size = 7 + 13 * np.sqrt(count / counts[0])
+        length = size * sum(1 if unicodedata.east_asian_width(c) == "W" else 0.63 for c in word)
+        if x == 0 or x + length > width:
+            x, y = 0, y - 1.2 * size
+        if y < 0:
+            break
+        axes.text(x / width, y / height, word, size=size, transform=axes.transAxes).set_in_layout(
+            False
+        )
+        x += length + 5
+
+
+def verbs_imagery_and_fusion(results: Results) -> Figure:
+    """The largest activities by each cell's own verbs, by its street images where there are any,
+    and fused. Grey cells lack that evidence, and empty cells are not drawn."""
+    functions = _largest(results)
+    sources = {
+        "verbs": results.shares("cell", "verb_share"),
+        "imagery": results.shares("cell", "image_share"),
+        "fused": results.sound_shares("cell"),
+    }
+    sources = {name: shares for name, shares in sources.items() if shares.notna().any(axis=None)}
+    figure, axes = drawing.map_panels(results, len(sources) * len(functions), len(functions))
+    panels = iter(axes)
+    for name, shares in sources.items():
+        for function in functions:
+            top = min(np.ceil(sources["fused"][function].max() * 10) / 10, 1)
+            drawing.draw_values(
+                next(panels),
+                results,
+                "cell",
+                shares[function],
+                drawing.ramp(results.colours[function]),
+                f"{function}: {name}",
+                top,
+            )
+    return figure
+
+
+def typical_places(results: Results) -> Figure:
+    """The largest groups of touching cells in which an activity stands out, and the hours at which
+    taxis arrive there."""
+    places, signatures = (
+        results.need("validation_typical_places"),
+        results.table("validation_taxi_signatures"),
+    )
+    places = places[places["place"] <= _PLACES_SHOWN]
+    functions = _largest(results, places["function"])
+    figure, axes = drawing.map_panels(
+        results, len(functions) * (1 + bool(len(signatures))), len(functions)
+    )
+    for number, function in enumerate(functions):
+        own, colour = places[places["function"] == function], results.colours[function]
+        fills = dict.fromkeys(results.cell_outlines.index, "white") | dict.fromkeys(
+            own["cell_ids"].explode(), colour
+        )
+        drawing.draw_map(axes[number], results, "cell", fills, function)
+        for place in own.itertuples():
+            centre = shapely.union_all(
+                results.cell_outlines[list(place.cell_ids)].to_numpy()
+            ).point_on_surface()
+            axes[number].annotate(
+                str(place.place),
+                (centre.x, centre.y),
+                (5, 5),
+                textcoords="offset points",
+                weight="bold",
+            )
+        if len(signatures):
+            below = axes[number + len(functions)]
+            shown = signatures[
+                (signatures["function"] == function) & (signatures["place"] <= _PLACES_SHOWN)
+            ]
+            for (place, day), dashes in zip(shown.groupby("place"), ("-", "--", ":"), strict=False):
+                below.plot(
+                    day["hour"],
+                    day["share"],
+                    dashes,
+                    color=colour,
+                    label=f"{place}: {day['arrivals'].sum():,} trips",
+                )
+            below.set(
+                xlabel="Hour of the day",
+                ylabel="Share of arrivals" * (not number),
+                xticks=[0, 6, 12, 18, 23],
+                ylim=0,
+                box_aspect=0.9,
+                anchor="N",
+            )
+            below.yaxis.set_major_formatter("{x:.0%}")
+            if len(shown):
+                below.legend(fontsize=7)
+    if signatures.empty:
+        figure.supxlabel(
+            f"No taxi signatures. {results.why_not('validation_taxi_signatures')}",
+            size=8.5,
+            color=INK,
+        )
+    return figure
+
+
+def cells_against_land_use(results: Results) -> Figure:
+    """Spearman's r between activities (rows) and land use (columns). A star marks p < 0.05 after
+    allowing for neighbours being alike."""
+    return _against(results.need("validation_cell_land_use"))
+
+
+def cells_against_check_ins(results: Results) -> Figure:
+    """Spearman's r between each activity and the check-ins of the same kind, by source of the shares.
+    A star marks p < 0.05 after allowing for neighbours being alike."""
+    scores = results.need("validation_cell_checkins")
+    alike = scores[scores["function"] == scores["reference_class"]]
+    if alike.empty:
+        return _against(scores)
+    r, p = (
+        alike.pivot(index="source", columns="function", values=v)[::-1]
+        for v in ("spearman_r", "p_value_spatial")
+    )
+    figure, [axes] = drawing.panels(1, 1, 0.9 + 0.33 * len(r))
+    drawing.heat_map(axes, r, p, "")
+    return figure
+
+
+def skill_of_imagery(results: Results) -> Figure:
+    """The part of the city mean's error that each predictor removes in held-out blocks; below 0 is
+    worse than the mean. The last row is the paper's figure, r over all functions at once, which
+    even the city mean scores well on."""
+    scores = results.need("validation_imagery")
+    skill = scores.pivot(index="function", columns="predictor", values="skill").dropna(how="all")
+    pooled = scores[scores["function"] == "pooled"].set_index("predictor")["pearson_r"]
+    table = pd.concat(
+        [skill.rename(index={"pooled": "all functions"}), pooled.rename("pooled r").to_frame().T]
+    )
+    figure, [axes] = drawing.panels(1, 1, 0.9 + 0.25 * len(table))
+    drawing.heat_map(axes, table, None, "")
+    return figure
+
+
+def _against(scores: pd.DataFrame) -> Figure:
+    sources = [name for name in ("verbs", "imagery", "fusion") if name in set(scores["source"])]
+    figure, axes = drawing.panels(len(sources), 3, 1 + 0.24 * scores["function"].nunique())
+    for own, source in zip(axes, sources, strict=True):
+        rows = scores[scores["source"] == source]
+        r, p = (
+            rows.pivot(index="function", columns="reference_class", values=v)
+            for v in ("spearman_r", "p_value_spatial")
+        )
+        drawing.heat_map(own, r, p, f"{source} ({rows['cells'].iloc[0]:,} cells)")
+    return figure
+
+
+def _largest(results: Results, among: pd.Series | None = None) -> list[str]:
+    functions = [f for f in results.shares("cell").columns if among is None or f in set(among)]
+    return ([function for function in functions if function != OTHER] or functions)[
+        :_FUNCTIONS_SHOWN
+    ]
+
+
+FIGURES = [
+    verb_clouds,
+    verbs_imagery_and_fusion,
+    typical_places,
+    cells_against_land_use,
+    cells_against_check_ins,
+    skill_of_imagery,
+]

@@ -1,0 +1,216 @@
+"""What all figures share: their style, their maps, and their files."""
+
+import base64
+import io
+import logging
+import math
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, lru_cache
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+import shapely
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.path import Path
+from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
+
+from mixfunc_assets.report.colours import INK, MUTED, NO_EVIDENCE
+from mixfunc_assets.report.results import Results
+
+WIDTH_INCHES = 10
+_CHINESE_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "PingFang SC",
+    "Microsoft YaHei",
+    "WenQuanYi Zen Hei",
+    "Arial Unicode MS",
+)
+
+
+@cache
+def chinese_fonts() -> list[str]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return [name for name in _CHINESE_FONTS if name in installed]
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    settings = {
+        "font.family": ["DejaVu Sans", *chinese_fonts(), "sans-serif"],
+        "font.size": 8.5,
+        "axes.titlesize": 9.5,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": MUTED,
+        "legend.frameon": False,
+        "savefig.dpi": 150,
+        # Text stays text: the reader's fonts draw it, and a name with $ is no formula.
+        "svg.fonttype": "none",
+        "pdf.fonttype": 42,
+        "text.parse_math": False,
+        "svg.hashsalt": "mixfunc",
+    } | dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), INK)
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    with mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def panels(count: int, columns: int, row_inches: float) -> tuple[Figure, list[Axes]]:
+    rows = math.ceil(count / columns)
+    figure = Figure((WIDTH_INCHES, rows * row_inches), layout="constrained")
+    return figure, [figure.add_subplot(rows, min(columns, count), n + 1) for n in range(count)]
+
+
+def map_panels(results: Results, count: int, columns: int) -> tuple[Figure, list[Axes]]:
+    west, south, east, north = shapely.total_bounds(results.zone_outlines.to_numpy())
+    width = WIDTH_INCHES / min(columns, count)
+    return panels(
+        count,
+        columns,
+        float(np.clip(0.85 * width * (north - south) / (east - west), 1.6, 4.6)) + 0.4,
+    )
+
+
+def ramp(colour: str) -> Colormap:
+    return LinearSegmentedColormap.from_list(colour, ["white", colour])
+
+
+def draw_map(
+    axes: Axes, results: Results, unit: str, fills: Mapping[str, object], title: str
+) -> None:
+    """Places in the colours given, and the others grey."""
+    if unit == "cell":
+        _fill(axes, results.zone_outlines, ["white"] * len(results.zone_outlines))
+    outlines = results.outlines(unit)
+    _fill(axes, outlines, [fills.get(place, NO_EVIDENCE) for place in outlines.index])
+    west, south, east, north = shapely.total_bounds(results.zone_outlines.to_numpy())
+    axes.set(xlim=(west, east), ylim=(south - 0.09 * (north - south), north), aspect=1, title=title)
+    axes.set_axis_off()
+    metres = max(
+        n * 10**power
+        for power in range(7)
+        for n in (1, 2, 5)
+        if n * 10**power <= max((east - west) / 3, 1)
+    )
+    axes.add_artist(
+        AnchoredSizeBar(
+            axes.transData,
+            metres,
+            f"{metres / 1000:g} km",
+            "lower right",
+            frameon=False,
+            pad=0,
+            borderpad=0,
+            sep=2,
+        )
+    )
+
+
+def draw_values(
+    axes: Axes,
+    results: Results,
+    unit: str,
+    values: pd.Series,
+    colours: Colormap,
+    title: str,
+    top: float | None = None,
+    form: str = "{x:.0%}",
+) -> None:
+    values = values.dropna()
+    scale = Normalize(0, top or max(values.max(), 0.01))
+    draw_map(
+        axes,
+        results,
+        unit,
+        dict(zip(values.index, colours(scale(values.to_numpy())), strict=True)),
+        title,
+    )
+    bar = axes.inset_axes((1.03, 0.25, 0.04, 0.5))
+    axes.figure.colorbar(
+        mpl.cm.ScalarMappable(scale, colours), bar, format=form, ticks=[0, scale.vmax]
+    )
+
+
+def function_legend(
+    target: Axes | Figure,
+    results: Results,
+    functions: pd.Index,
+    grey: bool = True,
+    **options: object,
+) -> None:
+    handles = [Patch(color=results.colours[function]) for function in functions]
+    handles += [Patch(color=NO_EVIDENCE)] * grey
+    target.legend(handles, [*functions, *["too little evidence"] * grey], **options)
+
+
+def heat_map(axes: Axes, r: pd.DataFrame, p_values: pd.DataFrame | None, title: str) -> None:
+    """Correlations from -1 (orange) to 1 (purple). A star marks p < 0.05."""
+    axes.pcolormesh(r.to_numpy(float), cmap="PuOr", vmin=-1, vmax=1, edgecolors="white")
+    for (row, column), value in np.ndenumerate(r.to_numpy(float)):
+        if np.isfinite(value):
+            star = "*" * bool(p_values is not None and p_values.iat[row, column] < 0.05)
+            colour = "white" if abs(value) > 0.6 else INK
+            text = axes.text(
+                column + 0.5,
+                row + 0.5,
+                f"{value:.2f}{star}",
+                ha="center",
+                va="center",
+                size=7.5,
+                color=colour,
+            )
+            text.set_in_layout(False)
+    axes.set_xticks(np.arange(r.shape[1]) + 0.5, readable(r.columns), rotation=30, ha="right")
+    axes.set_yticks(np.arange(r.shape[0]) + 0.5, readable(r.index))
+    axes.set(title=title, ylim=(r.shape[0], 0))
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+
+
+def readable(names: pd.Index) -> list[str]:
+    return [str(name).replace("_", " ") for name in names]
+
+
+def as_data_url(figure: Figure, kind: str = "svg") -> str:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=kind, dpi=130 if kind == "svg" else 80)
+    media_type = "image/svg+xml" if kind == "svg" else f"image/{kind}"
+    return f"data:{media_type};base64,{base64.b64encode(buffer.getvalue()).decode()}"
+
+
+def rings(shape: shapely.Geometry) -> list[list[np.ndarray]]:
+    """For each polygon, its outer ring and then its holes."""
+    polygons = shapely.get_parts(shapely.orient_polygons(shape))
+    return [[shapely.get_coordinates(ring) for ring in shapely.get_rings(p)] for p in polygons]
+
+
+def _fill(axes: Axes, outlines: pd.Series, colours: list) -> None:
+    paths = [_path(shape) for shape in outlines]
+    # As pixels: thousands of outlines in dozens of maps would outgrow a mailbox.
+    axes.add_collection(
+        PathCollection(
+            paths,
+            facecolors=[to_rgba(c) for c in colours],
+            edgecolors="#b9bfc5",
+            linewidths=0.2,
+            rasterized=True,
+        ),
+        autolim=False,
+    )
+
+
+@lru_cache(maxsize=30_000)
+def _path(shape: shapely.Geometry) -> Path:
+    return Path.make_compound_path(
+        *(Path(ring, closed=True) for polygon in rings(shape) for ring in polygon)
+    )

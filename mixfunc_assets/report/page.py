@@ -1,0 +1,110 @@
+"""Putting the report together."""
+
+import inspect
+import json
+from collections.abc import Callable
+from functools import partial
+from importlib import resources
+from typing import Any
+
+import jinja2
+from matplotlib.figure import Figure
+
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.report import cell_figures, drawing, interactive, places, trust, zone_figures
+from mixfunc_assets.report.colours import NO_EVIDENCE
+from mixfunc_assets.report.results import Results
+
+_FILES = resources.files(__package__) / "templates"
+_STATEMENTS = {"zone": trust.zone_statements, "cell": trust.cell_statements}
+
+
+def render(results: Results, warnings: list[str]) -> str:
+    units = [unit for unit in ("zone", "cell") if len(results.table(f"{unit}_functions"))]
+    described = {unit: places.describe(results, unit) for unit in units}
+    data = {
+        "units": described,
+        "colours": results.colours,
+        "grey": NO_EVIDENCE,
+        "mixtureColours": places.mixture_colours(),
+        "statusWords": places.STATUS_WORDS,
+        "map": interactive.city_map(results, described),
+        "week": interactive.week_chart(),
+    }
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    with drawing.style():
+        return environment.from_string(_text("report.html.jinja")).render(
+            results=results,
+            about=results.about,
+            settings=json.dumps(
+                json.loads(results.about["settings"]), indent=2, ensure_ascii=False
+            ),
+            means={
+                unit: results.sound_shares(unit).mean().sort_values(ascending=False)
+                for unit in units
+            },
+            statements={unit: list(_STATEMENTS[unit](results)) for unit in units},
+            warnings=warnings,
+            portraits=[
+                _portrait(results, name) for name in described.get("zone", {}).get("functions", ())
+            ],
+            activities=_activities(results),
+            figures={
+                "Zones": [_figure(results, draw) for draw in zone_figures.FIGURES],
+                "Cells": [_figure(results, draw) for draw in cell_figures.FIGURES],
+            },
+            data=data,
+            library=interactive.library(),
+            script=_text("map.js"),
+            css=_text("report.css"),
+        )
+
+
+def _text(name: str) -> str:
+    return (_FILES / name).read_text(encoding="utf-8")
+
+
+def _drawn(draw: Callable[[], Figure]) -> dict[str, str]:
+    try:
+        return {"url": drawing.as_data_url(draw()), "why_not": ""}
+    except NoResultError as error:
+        return {"url": "", "why_not": str(error)}
+
+
+def _figure(results: Results, draw: Callable[[Results], Figure]) -> dict[str, Any]:
+    title = draw.__name__.replace("_", " ").capitalize().replace("check ins", "check-ins")
+    return {"title": title, "caption": inspect.getdoc(draw), **_drawn(partial(draw, results))}
+
+
+def _portrait(results: Results, function: str) -> dict[str, Any]:
+    shares = results.shares("zone")
+    top = shares[function].nlargest(4)
+    names = results.table("zones").set_index("zone_id")["name"]
+    own = results.table("prototypes").query("function == @function").nlargest(2, "mean_membership")
+    moran = results.table("validation_moran").query(
+        "variable == @function and weights == 'row_standardised'"
+    )
+    return {
+        "function": function,
+        "share": shares[function].mean(),
+        "dominant_in": int((shares.idxmax(axis=1) == function).sum()),
+        "evidence": own["evidence"].unique().tolist(),
+        "top": [
+            (f"Zone {zone}" if names[zone] == zone else names[zone], share)
+            for zone, share in top.items()
+        ],
+        "moran": next(moran.itertuples(), None),
+        "rhythm": _drawn(partial(zone_figures.weekly_rhythm, results, function)),
+    }
+
+
+def _activities(results: Results) -> list[dict[str, Any]]:
+    reliability = results.table("validation_cell_reliability").query("min_verbs == 10")
+    rows = results.table("validation_cell_functions").sort_values("city_share", ascending=False)
+    for table in (
+        results.table("validation_cell_patterns")[["function", "pattern"]],
+        reliability[["function", "reliability"]],
+    ):
+        rows = rows.merge(table, how="left")
+    return list(rows.astype(object).where(rows.notna(), None).to_dict("records"))

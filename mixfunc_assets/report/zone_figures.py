@@ -1,0 +1,235 @@
+"""The figures of Hu et al., from a city's own results. Each docstring is the figure's caption."""
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from scipy import stats
+
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.report import drawing
+from mixfunc_assets.report.colours import INK, MUTED
+from mixfunc_assets.report.results import Results
+
+_TSNE_ZONES = 800
+
+
+def zone_shares(results: Results) -> Figure:
+    """The share of each function in each zone. Grey zones have too little evidence."""
+    shares = results.shares("zone")
+    figure, axes = drawing.map_panels(
+        results, shares.shape[1], 3 if shares.shape[1] in (5, 6) else 4
+    )
+    for own, function in zip(axes, shares, strict=True):
+        drawing.draw_values(
+            own,
+            results,
+            "zone",
+            shares[function],
+            drawing.ramp(results.colours[function]),
+            function,
+            top=1,
+        )
+    return figure
+
+
+def dominant_function_and_mixture(results: Results) -> Figure:
+    """Each zone's largest function, and its mixture index: 0 bits is a single function, 1 bit is
+    two in equal parts, and 2 bits is four."""
+    mixture = results.need("zone_mixture").set_index("zone_id")
+    figure, (left, right) = drawing.map_panels(results, 2, 2)
+    drawing.draw_map(
+        left,
+        results,
+        "zone",
+        mixture["dominant_function"].map(results.colours).to_dict(),
+        "Dominant function",
+    )
+    drawing.function_legend(
+        figure, results, results.shares("zone").columns, loc="outside lower center", ncols=6
+    )
+    drawing.draw_values(
+        right,
+        results,
+        "zone",
+        mixture["entropy_bits"],
+        mpl.colormaps["viridis"],
+        "Mixture index",
+        form="{x:.1f} bits",
+    )
+    return figure
+
+
+def embeddings(results: Results) -> Figure:
+    """The learned embeddings, flattened by t-SNE. Each dot is a zone, in the colour of its dominant
+    function; near dots have like vectors, and the axes have no unit."""
+    from sklearn.manifold import TSNE
+
+    vectors = results.need("zone_embeddings")
+    dominant = results.need("zone_mixture").set_index("zone_id")["dominant_function"]
+    figure, axes = drawing.panels(3, 3, 3.3)
+    for own, feature in zip(axes, ("dynamics", "mobility", "semantics"), strict=True):
+        own.set(title=feature, xticks=[], yticks=[])
+        rows = vectors[(vectors["feature"] == feature) & vectors["zone_id"].isin(dominant.index)]
+        if len(rows) < 4:
+            own.text(
+                0.5,
+                0.5,
+                f"Needs more {'posts' if feature == 'semantics' else 'trips'}",
+                ha="center",
+                color=MUTED,
+            )
+            continue
+        rows = rows.sample(min(len(rows), _TSNE_ZONES), random_state=0)
+        points = np.stack(rows["vector"].tolist())
+        tsne = TSNE(
+            perplexity=min(20, (len(rows) - 1) / 3), metric="cosine", max_iter=400, random_state=0
+        )
+        colours = dominant[rows["zone_id"]].map(results.colours).tolist()
+        own.scatter(
+            *tsne.fit_transform(points - points.mean(axis=0)).T, c=colours, s=14, linewidths=0
+        )
+    drawing.function_legend(
+        figure,
+        results,
+        pd.Index(dominant.value_counts().index),
+        grey=False,
+        loc="outside lower center",
+        ncols=6,
+    )
+    return figure
+
+
+def number_of_clusters(results: Results) -> Figure:
+    """How crisp and how well separated the clusters are for each number of them: the mean and the
+    range over repeats. Under the dashed line, a clustering has collapsed."""
+    scores = results.need("validation_k_curve").groupby("k")
+    figure, axes = drawing.panels(2, 2, 2.6)
+    for own, column in zip(axes, ("partition_coefficient", "silhouette"), strict=True):
+        curve = scores[column].agg(["mean", "min", "max"])
+        own.fill_between(
+            curve.index, curve["min"], curve["max"], color=MUTED, alpha=0.3, linewidth=0
+        )
+        own.plot(curve["mean"], "o-", color=INK, markersize=3)
+        own.set(xlabel="Number of clusters K", ylabel=column.replace("_", " ").capitalize())
+        own.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes[0].plot(curve.index, 1.5 / curve.index, "--", color=MUTED)
+    return figure
+
+
+def zones_against_land_use(results: Results) -> Figure:
+    """Pearson's r between function shares (rows) and land use (columns), out of fold. A star marks
+    p < 0.05 after allowing for neighbours being alike."""
+    scores = results.need("validation_land_use")
+    r, p = (
+        scores.pivot(index="function", columns="land_use", values=v)
+        for v in ("pearson_r", "p_value_spatial")
+    )
+    figure, [axes] = drawing.panels(1, 1, 0.9 + 0.33 * len(r))
+    drawing.heat_map(axes, r, p, "")
+    return figure
+
+
+def baselines_and_ablation(results: Results) -> Figure:
+    """How well each land use is predicted in parts of the city that were held out (Pearson's r): by
+    the method, by simple baselines, and by the method without each feature or with one alone."""
+    baselines = results.need("validation_baselines").query("predictor != 'city_mean'")
+    ablation = results.need("validation_ablation").dropna(subset="land_use")
+    tables = [
+        baselines.pivot(index="predictor", columns="land_use", values="blocked_r"),
+        ablation.pivot(index="features", columns="land_use", values="blocked_r"),
+    ]
+    first = tables[0].loc[["memberships"]].rename(index={"memberships": "the method"})
+    others = tables[0].drop("memberships").rename(index="baseline: {}".format)
+    r = pd.concat([first, others, tables[1].drop("all").sort_index(ascending=False)])
+    figure, [axes] = drawing.panels(1, 1, 0.9 + 0.27 * len(r))
+    drawing.heat_map(axes, r, None, "")
+    return figure
+
+
+def mixture_against_trip_distance(results: Results) -> Figure:
+    """Whether mixed zones have shorter trips. Each dot is a zone; the band is the line's usual 95%
+    interval, and the slope's interval allows for neighbours being alike."""
+    lines = results.need("validation_trip_distance")
+    zones = results.need("zone_trip_distances").merge(results.need("zone_mixture"))
+    figure, axes = drawing.panels(len(lines), 2, 3)
+    for own, line in zip(axes, lines.itertuples(), strict=True):
+        x, y = (
+            zones.loc[zones["direction"] == line.direction, ["entropy_bits", "mean_distance_km"]]
+            .to_numpy()
+            .T
+        )
+        along = np.linspace(x.min(), x.max())
+        fitted = line.intercept + line.slope * along
+        scatter = np.std(y - line.intercept - line.slope * x, ddof=2)
+        band = (
+            stats.t.ppf(0.975, len(x) - 2)
+            * scatter
+            * np.sqrt((1 + (along - x.mean()) ** 2 / x.var()) / len(x))
+        )
+        own.scatter(x, y, s=10, color=MUTED, linewidths=0)
+        own.plot(along, fitted, color=INK)
+        own.fill_between(along, fitted - band, fitted + band, color=INK, alpha=0.15, linewidth=0)
+        interval = f"{line.slope_low_spatial:.2f} to {line.slope_high_spatial:.2f}"
+        own.set(
+            xlabel="Mixture index (bits)",
+            ylabel="Mean trip distance (km)",
+            title=f"{line.direction.title()}s: {line.slope:.2f} km per bit ({interval})",
+        )
+    return figure
+
+
+def shares_over_time(results: Results) -> Figure:
+    """Each function's mean share over the modelled zones, by the last month of each window."""
+    results.need("zone_function_changes")
+    means = results.need("zone_function_history").pivot_table("share", "as_of_month", "function")
+    figure, [axes] = drawing.panels(1, 1, 2.8)
+    for function, column in means.items():
+        axes.plot(column, "o-", color=results.colours[str(function)], markersize=3)
+    axes.set(ylabel="Mean share", ylim=0)
+    axes.yaxis.set_major_formatter("{x:.0%}")
+    axes.xaxis.set_major_locator(MaxNLocator(12, integer=True))
+    drawing.function_legend(figure, results, means.columns, grey=False, loc="outside right center")
+    return figure
+
+
+def weekly_rhythm(results: Results, function: str) -> Figure:
+    shares = results.shares("zone")[function]
+    weeks = results.weeks("zone", shares.index)
+    if not weeks.any():
+        raise NoResultError(results.why_not("zone_hourly_flows"))
+    totals = weeks.sum(axis=2, keepdims=True)
+    # The zones that are most typical count most, unless they are thin.
+    weights = shares.to_numpy()[:, None, None] ** 3 * totals / (totals + 500)
+    week = (weights * weeks / np.maximum(totals, 1)).sum(axis=0) / np.maximum(
+        weights.sum(axis=0), 1e-12
+    )
+    figure = Figure((4.8, 1.6), layout="constrained")
+    axes = figure.add_subplot()
+    axes.fill_between(
+        range(168),
+        week[1],
+        color=results.colours[function],
+        alpha=0.75,
+        linewidth=0,
+        label="arrivals",
+    )
+    axes.plot(week[0], color=INK, linewidth=0.9, label="departures")
+    axes.set_xticks(np.arange(7) * 24 + 12, ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
+    axes.set(xlim=(0, 167), ylim=(0, week.max() * 1.3 or 1), ylabel="of the week's trips\nper hour")
+    axes.yaxis.set_major_formatter("{x:.1%}")
+    axes.legend(loc="upper left", ncols=2, borderpad=0, borderaxespad=0.2)
+    return figure
+
+
+FIGURES = [
+    zone_shares,
+    dominant_function_and_mixture,
+    zones_against_land_use,
+    baselines_and_ablation,
+    embeddings,
+    number_of_clusters,
+    mixture_against_trip_distance,
+    shares_over_time,
+]
