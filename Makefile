@@ -16,6 +16,10 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint dbt_project/models dbt_project/tests/*.sql
 
+# For example: make bench OPTIONS="--scale 0.1"
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/scale.py $(OPTIONS)
+
 docs: $(INSTALLED)
 	$(BIN)/python -m mixfunc_assets.warehouse.dictionary > docs/tables.md
 

@@ -13,7 +13,6 @@ FUNCTIONS = ("residential", "commercial", "recreational", "transport", "outdoor"
 # What people do there, as the cell method names it.
 ACTIVITIES = ("rest", "work", "recreation", "traffic", "exercise")
 _PREVALENCE = np.array([1.6, 1.1, 0.9, 0.7, 0.8])
-_ZONE_METRES = 700
 
 
 @dataclass(frozen=True)
@@ -28,15 +27,19 @@ class Plan:
 
     @classmethod
     def draw(
-        cls, zones: int = 64, seed: int = 0, origin: tuple[float, float] = (-30.0, 45.0)
+        cls,
+        zones: int = 64,
+        seed: int = 0,
+        origin: tuple[float, float] = (-30.0, 45.0),
+        zone_metres: float = 700,
     ) -> "Plan":
         """By default in the middle of the Atlantic, so that nobody takes it for a real place."""
         rng = np.random.default_rng(seed)
         side = int(np.ceil(np.sqrt(zones)))
         lattice = np.mgrid[:side, :side].reshape(2, -1).T[:zones]
-        centres = (lattice + 0.5 + rng.uniform(-0.3, 0.3, lattice.shape)) * _ZONE_METRES
+        centres = (lattice + 0.5 + rng.uniform(-0.3, 0.3, lattice.shape)) * zone_metres
         # Just inside the grid's lines, so that no cell touches the city by its edge alone.
-        limits = shapely.box(1, 1, *((lattice.max(axis=0) + 1) * _ZONE_METRES - 101))
+        limits = shapely.box(1, 1, *((lattice.max(axis=0) + 1) * zone_metres - 101))
         cells = shapely.voronoi_polygons(
             shapely.multipoints(centres), extend_to=limits, ordered=True
         )
@@ -44,7 +47,7 @@ class Plan:
 
         # Districts give neighbours something in common; each zone then goes its own way.
         hubs = centres[rng.permutation(zones)[: max(10, zones // 4)]]
-        nearness = np.exp(-((centres[:, None] - hubs) ** 2).sum(axis=2) / _ZONE_METRES**2)
+        nearness = np.exp(-((centres[:, None] - hubs) ** 2).sum(axis=2) / zone_metres**2)
         pull = nearness @ np.eye(len(FUNCTIONS))[np.arange(len(hubs)) % len(FUNCTIONS)]
         shares = np.array([rng.dirichlet(row) for row in (0.3 + 2.5 * pull) * _PREVALENCE])
         busyness, chattiness = rng.lognormal(0, [[0.6], [1.5]], (2, zones))

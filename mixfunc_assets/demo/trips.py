@@ -52,17 +52,27 @@ def draw_trips(plan: Plan, month: str, count: int, rng: np.random.Generator) -> 
     demand = rates.mean(axis=0).sum(axis=1)[hour_of_week]
     hour = np.sort(rng.choice(len(hours), count, p=demand / demand.sum()))
 
-    apart = np.linalg.norm(plan.centres[:, None] - plan.centres, axis=2)
-    nearness = np.exp(-apart / _REACH_METRES)
     origin, destination = np.empty((2, count), int)
     for week_hour, rows in pd.RangeIndex(count).groupby(hour_of_week[hour]).items():
-        pairs = (rates[0, week_hour][:, None] * nearness * rates[1, week_hour]).ravel()
-        drawn = rng.choice(len(pairs), len(rows), p=pairs / pairs.sum())
-        origin[rows], destination[rows] = np.divmod(drawn, len(apart))
+        origin[rows], destination[rows] = _draw_pairs(plan, rates[:, week_hour], len(rows), rng)
 
     start = hours[hour] + pd.to_timedelta(rng.integers(0, 3600, count), "s")
-    seconds = (120 + apart[origin, destination] / _METRES_PER_SECOND).round()
+    seconds = (120 + _apart(plan, origin, destination) / _METRES_PER_SECOND).round()
     places = (*plan.scatter(origin, rng), *plan.scatter(destination, rng))
     names = ("pickup_lon", "pickup_lat", "dropoff_lon", "dropoff_lat")
     times = {"pickup_time": start, "dropoff_time": start + pd.to_timedelta(seconds, "s")}
     return pd.DataFrame(times | dict(zip(names, places, strict=True)))
+
+
+def _draw_pairs(plan: Plan, rates: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Origins and destinations by their rates, and the more likely the nearer they are."""
+    pairs = np.empty((2, 0), int)
+    while pairs.shape[1] < count:
+        drawn = np.stack([rng.choice(len(own), 2 * count, p=own / own.sum()) for own in rates])
+        is_taken = rng.random(2 * count) < np.exp(-_apart(plan, *drawn) / _REACH_METRES)
+        pairs = np.hstack([pairs, drawn[:, is_taken]])
+    return pairs[:, :count]
+
+
+def _apart(plan: Plan, origin: np.ndarray, destination: np.ndarray) -> np.ndarray:
+    return np.asarray(np.hypot(*(plan.centres[origin] - plan.centres[destination]).T))

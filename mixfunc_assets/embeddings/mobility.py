@@ -88,7 +88,7 @@ def random_walks(
 def _walker() -> Callable[..., np.ndarray]:
     # pecanpy's own loop compiles anew for each graph and q, and its walks change with the number
     # of threads. This one takes pecanpy's transition probabilities and our random numbers.
-    transition = _import_pecanpy().get_normalized_probs
+    transition = import_pecanpy().get_normalized_probs
 
     @numba.njit
     def walk(data: Any, indices: Any, indptr: Any, p: Any, q: Any, starts: Any, draws: Any) -> Any:
@@ -111,7 +111,7 @@ def _walker() -> Callable[..., np.ndarray]:
     return walk
 
 
-def _import_pecanpy() -> Any:
+def import_pecanpy() -> Any:
     # pecanpy needs nptyping only for annotations, and nptyping fails on NumPy 2.
     class Annotation:
         def __class_getitem__(cls, _: object) -> type:

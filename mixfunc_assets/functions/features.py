@@ -17,6 +17,8 @@ _COMPONENTS = 6
 _LARGEST_SPREAD = 0.6
 # Of a side embedding, what the leading features do not explain still counts this much.
 _OWN_VOICE = 0.15
+# Trips have many counts per zone, whose noise averages out. Verbs have six.
+_MOST_CHANCE_IN_TRIPS, _MOST_CHANCE_IN_VERBS = 0.75, 0.25
 _SKILL_TO_STAND_IN = 0.3
 
 
@@ -92,11 +94,13 @@ def refuse_noise(data: ZoneData) -> None:
         tables, what = list(data.blocks[data.has_trips].swapaxes(0, 1)), "weekly rhythms of trips"
     else:
         tables, what = [data.verbs], "activities in posts"
+    most = _MOST_CHANCE_IN_TRIPS if data.led_by_trips else _MOST_CHANCE_IN_VERBS
     statistic, freedom = np.sum([_chi_squared(table) for table in tables], axis=0)
-    if not freedom or chi2.sf(statistic, freedom) > 1e-4:
+    chance = min(freedom / statistic, 1) if statistic else 1
+    if chance > most or chi2.sf(statistic, freedom) > 1e-4:
         raise NoResultError(
-            f"The zones' {what} differ no more than chance would make them, so any map would be "
-            "noise. Add data, or use larger zones."
+            f"Chance alone explains {chance:.0%} of how the zones' {what} differ, so a map would "
+            "be largely noise. Add data, or use larger zones."
         )
 
 

@@ -91,10 +91,13 @@ def singular(data: ZoneData, land_use: pd.DataFrame | None, settings: Naming) ->
     own = _by_evidence(
         Clues(_rhythm(data.hourly_shares, data), _verb_lift(data.verbs, data), None, None)
     )
-    own = own.drop(columns=["residential", "commercial", UNNAMED]).set_axis(data.zones)
+    # Not nightlife, which comes in districts and shares its ground with homes.
+    own = own[["outdoor", "transport", "public"]].set_axis(data.zones)
     if land_use is not None:
         own = own.mask(land_use.reindex(index=own.index, columns=own.columns) < 0.1, 0.0)
-    return (own * ((own - 0.4) / 0.3).clip(0, 1)).mul(data.reliability**2, axis=0)
+    return (own * ((own - 0.4) / 0.3).clip(0, 1)).mul(
+        ((data.reliability - 0.35) / 0.3).clip(0, 1), axis=0
+    )
 
 
 def _rhythm(weeks: np.ndarray, data: ZoneData) -> pd.DataFrame:

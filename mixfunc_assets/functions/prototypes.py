@@ -18,7 +18,6 @@ from mixfunc_assets.settings.model import Naming
 
 # A function that is less than this in every zone is a trace of doubt, not a finding.
 _WORTH_NAMING = 0.15
-_HAS_A_CLUSTER = 0.25
 
 
 @dataclass(frozen=True)
@@ -85,8 +84,8 @@ def _pieces(clustered: Clustered, land_use: pd.DataFrame | None, settings: Namin
     whole = shares / shares.sum(axis=1, keepdims=True)
     straight = straighten(whole, clustered.points, data.reliability, settings.straighten)
     singular = naming.singular(data, land_use, settings)
-    has_clusters = [name for name, total in totals.items() if total.max() >= _HAS_A_CLUSTER]
-    singular = singular.drop(columns=has_clusters, errors="ignore")
+    leading = [name for name, most in zip(totals, straight.max(axis=0), strict=True) if most >= 0.5]
+    singular = singular.drop(columns=leading, errors="ignore")
     singular = singular.loc[:, singular.max() >= _WORTH_NAMING]
     # The pieces of a function keep their proportions to each other.
     scales = dict(

@@ -1,7 +1,6 @@
 """The metric grid of cells."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,12 @@ from mixfunc_assets.errors import MixfuncError
 # Columns and rows are counted from far south-west, so that they are never negative.
 _OFFSET = 500_000
 _ROWS = 1_000_000
+_WGS84 = pyproj.Geod(ellps="WGS84")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Squares in an equal-area projection whose origin is at the city."""
+    """Squares in the sinusoidal, equal-area projection whose origin is at the city."""
 
     origin_lon: float
     origin_lat: float
@@ -30,18 +30,19 @@ class Grid:
         # Rounded to half a degree, so that redrawing a zone does not move the cells.
         return cls(round(west + east) / 2, round(south + north) / 2, cell_metres)
 
-    @cached_property
-    def _projection(self) -> pyproj.Proj:
-        return pyproj.Proj(proj="sinu", lon_0=self.origin_lon, ellps="WGS84")
-
     def to_metres(self, lon: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        x, y = self._projection(lon, lat)
-        return x, y - self._projection(self.origin_lon, self.origin_lat)[1]
+        east, north = self._metres_per_degree(lat)
+        return (lon - self.origin_lon) * east, (lat - self.origin_lat) * north
 
     def to_degrees(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        northing = y + self._projection(self.origin_lon, self.origin_lat)[1]
-        lon, lat = self._projection(x, northing, inverse=True)
-        return lon, lat
+        lat = self.origin_lat + y / self._metres_per_degree(self.origin_lat)[1]
+        return self.origin_lon + x / self._metres_per_degree(lat)[0], lat
+
+    def _metres_per_degree(self, lat: np.ndarray | float) -> tuple[np.ndarray, float]:
+        """With the Earth's curvature at the origin, which is exact enough and far faster than PROJ."""
+        squash = 1 - _WGS84.es * np.sin(np.radians(self.origin_lat)) ** 2
+        parallel = np.radians(_WGS84.a) / np.sqrt(squash)
+        return parallel * np.cos(np.radians(lat)), parallel * (1 - _WGS84.es) / squash
 
     def project(self, shapes: np.ndarray) -> np.ndarray:
         return np.asarray(shapely.transform(shapes, self.to_metres, interleaved=False))

@@ -76,7 +76,11 @@ def _write_months(path: Path, source: Source, timezone: str, folder: Path) -> La
             for month, table in _by_month(rows.table, source.time_role):
                 if month not in writers:
                     writer = pq.ParquetWriter(
-                        folder / f"{month}.parquet", table.schema, use_dictionary=False
+                        folder / f"{month}.parquet",
+                        table.schema,
+                        use_dictionary=False,
+                        compression={"text": "snappy"},
+                        write_statistics=False,
                     )
                     writers[month] = stack.enter_context(writer)
                 writers[month].write_table(table)

@@ -1,5 +1,7 @@
 """Which zone a point lies in, quickly and exactly."""
 
+import threading
+
 import numpy as np
 import rasterio.features
 import rasterio.transform
@@ -17,9 +19,11 @@ class Locator:
     """
 
     def __init__(self, shapes: np.ndarray) -> None:
-        self._shapes = shapes
+        self._shapes = shapely.from_wkb(shapely.to_wkb(shapes))
         self._tree = shapely.STRtree(shapes)
-        shapely.prepare(shapes)
+        shapely.prepare(self._shapes)
+        # GEOS builds the index of a prepared shape on first use, which is not thread-safe.
+        self._prepared_shapes_lock = threading.Lock()
         west, south, east, north = shapely.total_bounds(shapes)
         self._pixel = max(east - west, north - south) / (_PIXELS - 8)
         self._west, self._north = west - 4 * self._pixel, north + 4 * self._pixel
@@ -55,7 +59,8 @@ class Locator:
         zones[unsure] = OUTSIDE
         point, zone = self._tree.query(shapely.points(lon[unsure], lat[unsure]))
         point = unsure[point]
-        inside = shapely.intersects_xy(self._shapes[zone], lon[point], lat[point])
+        with self._prepared_shapes_lock:
+            inside = shapely.intersects_xy(self._shapes[zone], lon[point], lat[point])
         last_wins = np.argsort(-zone[inside], kind="stable")
         zones[point[inside][last_wins]] = zone[inside][last_wins]
         return zones

@@ -95,7 +95,7 @@ def _locate(site: Site, kind: str) -> list[parts.Part]:
     if kind == "posts":
         rows = parts.tokenise(rows, site.word_lists, derived / "tokenised", site.city.compute)
     locate = geography.locate_points if kind == "posts" else geography.locate_trips
-    return parts.locate(rows, locate, geography.key, derived / "located" / kind)
+    return parts.locate(rows, locate, geography.key, derived / "located" / kind, site.city.compute)
 
 
 def _refuse_rows_outside_every_zone(site: Site, kind: str) -> None:

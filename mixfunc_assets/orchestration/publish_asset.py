@@ -110,14 +110,14 @@ def _fusion(site: Site, left_out: dict[str, str]) -> str:
         "select max(image_weight / (1 - verb_weight)) from cell_functions where verb_weight < 1"
     ).iat[0, 0]
     if trust > 0:
-        return f"Filled from street images, which count {trust:.0%} against the surrounding verbs."
+        return f"Sparse cells are filled from street images, which count {trust:.0%} against the surrounding verbs."
     how = (
-        "Shrunk toward the verbs around them"
+        "shrunk toward the verbs around them"
         if site.city.model.fusion.shrink
-        else "Left as they are"
+        else "left as they are"
     )
     why = left_out.get("validation_imagery", "The images showed no skill in held-out blocks.")
-    return f"{how}, without imagery. {why}"
+    return f"Sparse cells are {how}, without imagery. {why}"
 
 
 def _about(site: Site, left_out: dict[str, str], notice: str | None) -> pd.DataFrame:

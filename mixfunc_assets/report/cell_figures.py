@@ -7,6 +7,8 @@ import pandas as pd
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from mixfunc_assets.functions.verb_memberships import OTHER
 from mixfunc_assets.report import drawing
@@ -15,6 +17,7 @@ from mixfunc_assets.report.results import Results
 
 _FUNCTIONS_SHOWN = 4
 _PLACES_SHOWN = 3
+_TRIPS_FOR_A_SIGNATURE = 50
 _CLOUD_POINTS = (165, 100)
 
 
@@ -35,7 +38,9 @@ def _cloud(axes: Axes, words: list[str], counts: np.ndarray) -> None:
     x, y = 0.0, height - 4.0
     for word, count in zip(words, counts, strict=True):
         size = 7 + 13 * np.sqrt(count / counts[0])
-        length = size * sum(1 if unicodedata.east_asian_width(c) == "W" else 0.63 for c in word)
+        length = size * max(
+            _width_in_ems(word), sum(unicodedata.east_asian_width(c) == "W" for c in word)
+        )
         if x == 0 or x + length > width:
             x, y = 0, y - 1.2 * size
         if y < 0:
@@ -43,12 +48,17 @@ def _cloud(axes: Axes, words: list[str], counts: np.ndarray) -> None:
         axes.text(x / width, y / height, word, size=size, transform=axes.transAxes).set_in_layout(
             False
         )
-        x += length + 5
+        x += length + 0.45 * size
+
+
+def _width_in_ems(word: str) -> float:
+    return float(text_to_path.get_text_width_height_descent(word, FontProperties(size=1), False)[0])
 
 
 def verbs_imagery_and_fusion(results: Results) -> Figure:
     """The largest activities by each cell's own verbs, by its street images where there are any,
-    and fused. Grey cells lack that evidence, and empty cells are not drawn."""
+    and fused. Each scale ends near the 95th percentile of the fused shares. Grey cells lack that
+    evidence, and empty cells are not drawn."""
     functions = _largest(results)
     sources = {
         "verbs": results.shares("cell", "verb_share"),
@@ -60,7 +70,7 @@ def verbs_imagery_and_fusion(results: Results) -> Figure:
     panels = iter(axes)
     for name, shares in sources.items():
         for function in functions:
-            top = min(np.ceil(sources["fused"][function].max() * 10) / 10, 1)
+            top = min(np.ceil(sources["fused"][function].quantile(0.95) * 20) / 20, 1)
             drawing.draw_values(
                 next(panels),
                 results,
@@ -107,6 +117,9 @@ def typical_places(results: Results) -> Figure:
             shown = signatures[
                 (signatures["function"] == function) & (signatures["place"] <= _PLACES_SHOWN)
             ]
+            shown = shown[
+                shown.groupby("place")["arrivals"].transform("sum") >= _TRIPS_FOR_A_SIGNATURE
+            ]
             for (place, day), dashes in zip(shown.groupby("place"), ("-", "--", ":"), strict=False):
                 below.plot(
                     day["hour"],
@@ -126,6 +139,11 @@ def typical_places(results: Results) -> Figure:
             below.yaxis.set_major_formatter("{x:.0%}")
             if len(shown):
                 below.legend(fontsize=7)
+            else:
+                below.set_axis_off()
+                below.text(
+                    0.5, 0.7, "Too few taxis arrive there", ha="center", transform=below.transAxes
+                )
     if signatures.empty:
         figure.supxlabel(
             f"No taxi signatures. {results.why_not('validation_taxi_signatures')}",
@@ -165,7 +183,7 @@ def skill_of_imagery(results: Results) -> Figure:
     skill = scores.pivot(index="function", columns="predictor", values="skill").dropna(how="all")
     pooled = scores[scores["function"] == "pooled"].set_index("predictor")["pearson_r"]
     table = pd.concat(
-        [skill.rename(index={"pooled": "all functions"}), pooled.rename("pooled r").to_frame().T]
+        [skill.drop("pooled", errors="ignore"), pooled.rename("pooled r").to_frame().T]
     )
     figure, [axes] = drawing.panels(1, 1, 0.9 + 0.25 * len(table))
     drawing.heat_map(axes, table, None, "")

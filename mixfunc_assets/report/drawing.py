@@ -89,10 +89,9 @@ def draw_map(
     axes: Axes, results: Results, unit: str, fills: Mapping[str, object], title: str
 ) -> None:
     """Places in the colours given, and the others grey."""
-    if unit == "cell":
-        _fill(axes, results.zone_outlines, ["white"] * len(results.zone_outlines))
     outlines = results.outlines(unit)
     _fill(axes, outlines, [fills.get(place, NO_EVIDENCE) for place in outlines.index])
+    _fill(axes, results.zone_outlines, ["none"] * len(results.zone_outlines), edge=0.2)
     west, south, east, north = shapely.total_bounds(results.zone_outlines.to_numpy())
     axes.set(xlim=(west, east), ylim=(south - 0.09 * (north - south), north), aspect=1, title=title)
     axes.set_axis_off()
@@ -194,7 +193,7 @@ def rings(shape: shapely.Geometry) -> list[list[np.ndarray]]:
     return [[shapely.get_coordinates(ring) for ring in shapely.get_rings(p)] for p in polygons]
 
 
-def _fill(axes: Axes, outlines: pd.Series, colours: list) -> None:
+def _fill(axes: Axes, outlines: pd.Series, colours: list, edge: float = 0) -> None:
     paths = [_path(shape) for shape in outlines]
     # As pixels: thousands of outlines in dozens of maps would outgrow a mailbox.
     axes.add_collection(
@@ -202,7 +201,7 @@ def _fill(axes: Axes, outlines: pd.Series, colours: list) -> None:
             paths,
             facecolors=[to_rgba(c) for c in colours],
             edgecolors="#b9bfc5",
-            linewidths=0.2,
+            linewidths=edge,
             rasterized=True,
         ),
         autolim=False,

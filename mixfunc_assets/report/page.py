@@ -73,7 +73,12 @@ def _drawn(draw: Callable[[], Figure]) -> dict[str, str]:
 
 
 def _figure(results: Results, draw: Callable[[Results], Figure]) -> dict[str, Any]:
-    title = draw.__name__.replace("_", " ").capitalize().replace("check ins", "check-ins")
+    title = (
+        draw.__name__.replace("_", " ")
+        .capitalize()
+        .replace("check ins", "check-ins")
+        .replace("Verbs ", "Verbs, ")
+    )
     return {"title": title, "caption": inspect.getdoc(draw), **_drawn(partial(draw, results))}
 
 
@@ -81,7 +86,11 @@ def _portrait(results: Results, function: str) -> dict[str, Any]:
     shares = results.shares("zone")
     top = shares[function].nlargest(4)
     names = results.table("zones").set_index("zone_id")["name"]
-    own = results.table("prototypes").query("function == @function").nlargest(2, "mean_membership")
+    # The prototype that leads where the function is strongest.
+    memberships = results.table("zone_memberships").merge(results.table("prototypes"))
+    own = memberships[
+        (memberships["function"] == function) & (memberships["zone_id"] == top.index[0])
+    ]
     moran = results.table("validation_moran").query(
         "variable == @function and weights == 'row_standardised'"
     )
@@ -89,7 +98,7 @@ def _portrait(results: Results, function: str) -> dict[str, Any]:
         "function": function,
         "share": shares[function].mean(),
         "dominant_in": int((shares.idxmax(axis=1) == function).sum()),
-        "evidence": own["evidence"].unique().tolist(),
+        "evidence": own.at[own["membership"].idxmax(), "evidence"],
         "top": [
             (f"Zone {zone}" if names[zone] == zone else names[zone], share)
             for zone, share in top.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mixfunc_assets.functions.naming import UNNAMED, without_number
 from mixfunc_assets.report.places import latest_changes
 from mixfunc_assets.report.results import Results
 
@@ -37,7 +38,11 @@ def zone_statements(results: Results) -> Iterator[str]:
     if verdicts:
         parts = "; ".join(f"{how} for {', '.join(names)}" for how, names in verdicts.items())
         yield f"Against land use that was held back, the shares agree {parts}."
-    if unchecked := [f for f in results.shares("zone").columns if f not in set(alike["function"])]:
+    if unchecked := [
+        f
+        for f in results.shares("zone").columns
+        if f not in set(alike["function"]) and without_number(f) != UNNAMED
+    ]:
         yield f"Nothing independent confirms {', '.join(unchecked)}: there is no land use to compare with."
 
     if not (changes := latest_changes(results)).empty:
@@ -57,4 +62,4 @@ def cell_statements(results: Results) -> Iterator[str]:
             "Single cells can be read." if real >= 0.7 else "Read groups of cells, not single ones."
         )
         yield f"For a typical activity, about {real:.0%} of the differences between cells repeat in other posts; the rest is chance. {advice}"
-    yield f"Sparse cells: {results.about['fusion']}"
+    yield results.about["fusion"]

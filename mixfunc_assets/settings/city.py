@@ -60,6 +60,7 @@ class About(Section, frozen=True):
 
 class Compute(Section, frozen=True):
     workers: pydantic.PositiveInt | None = None
+    scheduler: str | None = pydantic.Field(None, pattern="^(tcp|tls)://")
 
 
 class City(Section, frozen=True):

@@ -1,61 +1,53 @@
 """What the warehouse keeps of a post in place of its text."""
 
 from collections.abc import Iterable
-from hashlib import blake2b
 
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mixfunc_assets.text import cleaning
-from mixfunc_assets.text.tagging import tagger
+from mixfunc_assets.text.tagging import VERB_TAGS, tagger
 from mixfunc_assets.text.word_lists import WordLists
 
 _OPENING_CHARACTERS = {"en": 20, "zh": 8}
-SCHEMA = pa.schema(
-    {
-        "text_key": pa.int64(),
-        "text_length": pa.int32(),
-        "opening_key": pa.int64(),
-        "is_advert": pa.bool_(),
-        "is_template": pa.bool_(),
-        "tokens": pa.string(),
-        "verbs": pa.string(),
-        "topics": pa.string(),
-    }
-)
 
 
 def analyse(texts: Iterable[str], words: WordLists) -> pa.Table:
     """One row per text. Tokens, verbs and the words of topics are joined by spaces."""
     tag = tagger(words.language)
-    adverts, templates = cleaning.any_of(words.adverts), cleaning.any_of(words.templates)
-    opening = _OPENING_CHARACTERS[words.language]
     # Taggers take many activities (跑步, "shop") for nouns, so the seed list wins.
     seeds = words.seeds
     stop_words = frozenset(words.stop_words) - seeds
-    stop_verbs = frozenset(words.stop_verbs)
+    stop_verbs = frozenset(words.stop_verbs) | stop_words
 
-    rows = []
-    for text in map(cleaning.normalise, texts):
-        own, topics = cleaning.clean(text, words.language)
-        lowered = text.lower()
-        tagged = [pair for pair in tag(own) if pair[0].isalpha() and pair[0] not in stop_words]
+    normalised = cleaning.normalise(texts)
+    own, topics = cleaning.clean(normalised, words.language)
+    tokens, verbs = [], []
+    for tagged in map(tag, own.to_pylist()):
+        tokens.append(" ".join([w for w, _ in tagged if w not in stop_words and w.isalpha()]))
         # Once per post: "eat, eat, eat" is one meal.
-        verbs = {word for word, is_verb in tagged if is_verb or word in seeds} - stop_verbs
-        rows.append(
-            (
-                _key(own),
-                len(own),
-                _key(own[:opening]) if len(own) > opening else None,
-                adverts.search(lowered) is not None,
-                templates.search(lowered) is not None,
-                " ".join([word for word, _ in tagged]),
-                " ".join(sorted(verbs)),
-                " ".join([word for word, _ in tag(topics) if word.isalpha()]) if topics else "",
-            )
-        )
-    columns = list(zip(*rows, strict=True)) or [()] * len(SCHEMA)
-    return pa.table([list(column) for column in columns], schema=SCHEMA)
+        found = {word for word, part in tagged if part in VERB_TAGS or word in seeds}
+        verbs.append(" ".join(sorted(found - stop_verbs)))
+    topic_words = [
+        text and " ".join([w for w, _ in tag(text) if w.isalpha()]) for text in topics.to_pylist()
+    ]
+
+    length, opening = pc.utf8_length(own), _OPENING_CHARACTERS[words.language]
+    opening_keys = _keys(pc.utf8_slice_codeunits(own, 0, opening))
+    return pa.table(
+        {
+            "text_key": _keys(own),
+            "text_length": length,
+            "opening_key": pc.if_else(pc.greater(length, opening), opening_keys, None),
+            "is_advert": cleaning.holds_any(normalised, words.adverts),
+            "is_template": cleaning.holds_any(normalised, words.templates),
+            "tokens": pa.array(tokens, pa.string()),
+            "verbs": pa.array(verbs, pa.string()),
+            "topics": pa.array(topic_words, pa.string()),
+        }
+    )
 
 
-def _key(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+def _keys(texts: pa.Array) -> pa.Array:
+    return pa.array(pd.util.hash_array(texts.to_numpy(False), categorize=False).view("int64"))

@@ -1,40 +1,55 @@
-"""Removing what is not the author's own words (Hu et al., section 2; Ye et al., "Data")."""
+"""Removing what is not the author's own words (Hu et al., section 2; Ye et al., "Data").
+
+Patterns run in Arrow's RE2, whose time is linear in the text whatever it holds.
+"""
 
 import html
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
 
-_LINK = re.compile(r"(?:我在(?:这里)?:)?(?:https?://|www\.)[!-~]*")
-_MENTION = re.compile(r"@[\w-]+:?")
-_EMOJI_CODE = re.compile(r"\[[^\[\]\s]{1,8}\]")
-# Weibo closes a topic with a second sign; Twitter ends it with the word.
-_TOPIC = {"zh": re.compile(r"#([^#\n]{1,60})#"), "en": re.compile(r"#(\w+)")}
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_LINK = r"(?:我在(?:这里)?:)?(?:https?://|www\.)[!-~]*"
 # "@ Brooklyn, New York" is an app's tag for a whole district.
-_APP_SUFFIX = re.compile(r"@ (?:[A-Z]\w+ ?){1,3}, (?:[A-Z]\w+ ?){1,2}\s*$|\S+的(?:微博|秒拍)视频")
-_NOT_WORDS = re.compile(r"[^\w']+")
+_APP_SUFFIX = r"@ (?:[A-Z]\w+ ?){1,3}, (?:[A-Z]\w+ ?){1,2}\s*$|\s\S+的(?:微博|秒拍)视频"
+_MENTION_OR_EMOJI_CODE = r"@[\pL\pN_-]+:?|\[[^\[\]\s]{1,8}\]"
+# Weibo closes a topic with a second sign; Twitter ends it with the word.
+_TOPIC = {"zh": r"#([^#\n]{1,60})#", "en": r"#([\pL\pN_]+)"}
+_NOT_WORDS = r"[^\pL\pN']+"
 
 
-def normalise(text: str) -> str:
-    return unicodedata.normalize("NFKC", html.unescape(text)).replace("\u2019", "'")
+def normalise(texts: Iterable[str]) -> pa.Array:
+    plain = [unicodedata.normalize("NFKC", html.unescape(text)) for text in texts]
+    return pc.replace_substring(pa.array(plain, pa.string()), "\u2019", "'")
 
 
-def clean(text: str, language: str) -> tuple[str, str]:
-    """A normalised post's own words in lower case, and the words of its topics."""
-    text = _APP_SUFFIX.sub(" ", _LINK.sub(" ", text))
-    topics = " ".join(_TOPIC[language].findall(text))
-    text = _EMOJI_CODE.sub(" ", _MENTION.sub(" ", _TOPIC[language].sub(" ", text)))
-    return _NOT_WORDS.sub(" ", text).strip(" '").lower(), topics.lower()
+def clean(texts: pa.Array, language: str) -> tuple[pa.Array, pa.Array]:
+    """Each normalised post's own words in lower case, and the words of its topics."""
+    texts = _blanked(texts, _LINK, _APP_SUFFIX)
+    has_topic = pc.match_substring(texts, "#")
+    topics = pc.replace_substring_regex(
+        pc.if_else(has_topic, texts, ""), f"{_TOPIC[language]}|[^#]+|#", r"\1 "
+    )
+    own = _blanked(texts, f"{_TOPIC[language]}|{_MENTION_OR_EMOJI_CODE}", _NOT_WORDS)
+    return pc.utf8_lower(pc.utf8_trim(own, " '")), pc.utf8_lower(topics)
 
 
-@cache
-def any_of(phrases: Iterable[str]) -> re.Pattern[str]:
-    """Finds any phrase of a word list in lower-case text. `^` ties a phrase to the start."""
+def holds_any(texts: pa.Array, phrases: Iterable[str]) -> pa.Array:
+    """Whether each text holds a phrase of a word list. `^` ties a phrase to the start."""
 
     def pattern(phrase: str) -> str:
         start = r"^\s*" if phrase.startswith("^") else ""
         end = r"\b" if phrase[-1].isascii() and phrase[-1].isalnum() else ""
         return start + re.escape(phrase.removeprefix("^")) + end
 
-    return re.compile("|".join(map(pattern, phrases)) or "(?!)")
+    if not (either := "|".join(map(pattern, phrases))):
+        return pa.repeat(False, len(texts))
+    return pc.match_substring_regex(texts, either, ignore_case=True)
+
+
+def _blanked(texts: pa.Array, *patterns: str) -> pa.Array:
+    for pattern in patterns:
+        texts = pc.replace_substring_regex(texts, pattern, " ")
+    return texts

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import cast
 
-# A word in its dictionary form, and whether it is a verb.
-Tagged = list[tuple[str, bool]]
+# Words in their dictionary form, each with its part of speech.
+Tagged = list[tuple[str, str]]
 
-# Not the auxiliary, directional and formal verbs, which name no activity.
-_CHINESE_VERB_TAGS = frozenset({"v", "vn"})
+# Not Chinese's auxiliary, directional and formal verbs, which name no activity.
+VERB_TAGS = frozenset({"v", "vn"})
 
 
 @cache
@@ -18,7 +19,7 @@ def tagger(language: str) -> Callable[[str], Tagged]:
 def _chinese_tagger() -> Callable[[str], Tagged]:
     import rjieba
 
-    return lambda text: [(word, tag in _CHINESE_VERB_TAGS) for word, tag in rjieba.tag(text)]
+    return cast(Callable[[str], Tagged], rjieba.tag)
 
 
 def _english_tagger() -> Callable[[str], Tagged]:
@@ -26,13 +27,13 @@ def _english_tagger() -> Callable[[str], Tagged]:
     from textblob.en import parser
 
     @lru_cache(maxsize=200_000)
-    def tag(word: str) -> tuple[str, bool]:
+    def tag(word: str) -> tuple[str, str]:
         word = word.strip("'").removesuffix("'s")
         if not word.isalpha():
-            return word, False
+            return word, ""
         [(_, part_of_speech)] = parser.find_tags([word])
         # The tagger takes any unknown word that ends in -ing or -ed for a verb.
         is_verb = part_of_speech.startswith("VB") and simplemma.is_known(word, "en")
-        return simplemma.lemmatize(word, "en").lower(), is_verb
+        return simplemma.lemmatize(word, "en").lower(), "v" if is_verb else ""
 
     return lambda text: [tag(word) for word in text.split()]

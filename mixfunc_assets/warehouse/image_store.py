@@ -1,6 +1,7 @@
 """Features of images by their content, so that none is encoded twice and a killed run resumes."""
 
 import os
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,6 @@ from mixfunc_assets.warehouse.folder import Warehouse
 # Raise it when a change to decoding or encoding changes the features.
 _RECIPE = 1
 _SHARD_IMAGES = 256
-_HEAVY_IMAGES = 4000
 _SCHEMA = pa.schema(
     {"image_key": pa.string(), "outcome": pa.string(), "vector": pa.list_(pa.float16())}
 )
@@ -46,10 +46,9 @@ class ImageStore:
         known = set(self._read("image_key")["image_key"].to_pylist())
         new = list({key: Path(path) for path, key in keys.items() if key not in known}.items())
         shards = [dict(new[at : at + _SHARD_IMAGES]) for at in range(0, len(new), _SHARD_IMAGES)]
-        tasks = [partial(_encode, shard, self._weights, self._folder) for shard in shards]
-        run_all(
-            tasks, compute, "encoding images", heavy=len(new) > _HEAVY_IMAGES and not _has_gpu()
-        )
+        weights = self._shared_weights() if compute.scheduler else self._weights
+        tasks = [partial(_encode, shard, weights, self._folder) for shard in shards]
+        run_all(tasks, compute, "encoding images", "in_turn")
 
         outcomes = (
             self._read("image_key", "outcome").to_pandas().groupby("image_key")["outcome"].first()
@@ -66,6 +65,14 @@ class ImageStore:
         vectors = stored["vector"].take(rows).combine_chunks().flatten().to_numpy()
         return np.asarray(vectors.reshape(len(keys), -1), np.float32)
 
+    def _shared_weights(self) -> Path:
+        """Workers see the warehouse, but not this user's cache."""
+        copy = self._root / f"{self.name}{self._weights.suffix}"
+        if not copy.exists():
+            with atomic.replacing(copy) as draft:
+                shutil.copyfile(self._weights, draft)
+        return copy
+
     def _read(self, *columns: str) -> pa.Table:
         self._folder.mkdir(parents=True, exist_ok=True)
         return pyarrow.dataset.dataset(self._folder, _SCHEMA).to_table(list(columns))
@@ -80,12 +87,6 @@ def _fault(path: Path) -> str | None:
         return "oversized_image" if path.stat().st_size > limits.IMAGE_BYTES else None
     except OSError:
         return "missing_image"
-
-
-def _has_gpu() -> bool:
-    from mixfunc_assets.embeddings.torch_device import best_device
-
-    return best_device().type == "cuda"
 
 
 def _encode(images: dict[str, Path], weights: Path, folder: Path) -> None:

@@ -18,7 +18,6 @@ from mixfunc_assets.warehouse.contents import content_keys
 from mixfunc_assets.warehouse.folder import Warehouse
 
 READ = "read"
-_HEAVY_BYTES = 100_000_000
 # So many equal rows in two files are a second delivery; a few can be chance.
 _ROWS_BEYOND_CHANCE = 100
 _NOT_ABOUT_READING = {"files", "classes", "grid", "size_metres", "h3_resolution"}
@@ -52,8 +51,7 @@ class Ledger:
         new = {key: file for key, file in new.items() if not (self._folder / key).exists()}
         timezone = self._city.city.timezone
         tasks = [partial(land, file, timezone, self._folder / key) for key, file in new.items()]
-        heavy = sum(file.path.stat().st_size for file in new.values()) > _HEAVY_BYTES
-        run_all(tasks, self._city.compute, f"reading {self._kind}", heavy)
+        run_all(tasks, self._city.compute, f"reading {self._kind}", "threads")
 
         rows = pd.concat([self._account(files, keys), derived], ignore_index=True)
         if files or derived is not None:

@@ -12,7 +12,6 @@ import pyarrow.parquet as pq
 from mixfunc_assets import atomic
 from mixfunc_assets.compute import run_all
 from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
-from mixfunc_assets.progress import track
 from mixfunc_assets.settings import Compute
 from mixfunc_assets.text.analysis import analyse
 from mixfunc_assets.text.word_lists import WordLists
@@ -48,20 +47,28 @@ def tokenise(parts: list[Part], words: WordLists, folder: Path, compute: Compute
     change = partial(_with_tokens, words=words)
     tasks = [partial(_rewrite, old, new, change, _TEXT_BATCH_ROWS) for old, new in missing]
     heavy = sum(old.row_count for old, _ in missing) > _HEAVY_POSTS
-    run_all(tasks, compute, "tokenising posts", heavy)
+    run_all(tasks, compute, "tokenising posts", "processes" if heavy else "in_turn")
     return made
 
 
 def locate(
-    parts: list[Part], locate_rows: Callable[[pa.Table], pa.Table], how: str, folder: Path
+    parts: list[Part],
+    locate_rows: Callable[[pa.Table], pa.Table],
+    how: str,
+    folder: Path,
+    compute: Compute,
 ) -> list[Part]:
     made, missing = _plan(parts, folder, how)
 
     def change(rows: pa.Table, file_key: str) -> pa.Table:
         return locate_rows(rows).append_column("file_key", pa.repeat(file_key, len(rows)))
 
-    for old, new in track(missing, "locating"):
-        _rewrite(old, new, partial(change, file_key=old.file_key), _BATCH_ROWS)
+    tasks = [
+        partial(_rewrite, old, new, partial(change, file_key=old.file_key), _BATCH_ROWS)
+        for old, new in missing
+    ]
+    # Never on a cluster: this takes less time than sending the zones there would.
+    run_all(tasks, Compute(workers=compute.workers), "locating", "threads")
     return made
 
 
@@ -78,7 +85,9 @@ def _rewrite(old: Part, new: Part, change: Callable[[pa.Table], pa.Table], batch
     first = next(tables)
     with (
         atomic.replacing(new.path) as draft,
-        pq.ParquetWriter(draft, first.schema, use_dictionary=["file_key"]) as writer,
+        pq.ParquetWriter(
+            draft, first.schema, use_dictionary=["file_key"], write_statistics=False
+        ) as writer,
     ):
         writer.write_table(first)
         for table in tables:

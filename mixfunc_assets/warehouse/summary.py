@@ -21,7 +21,7 @@ def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
             else:
                 lines += _shares(results, unit)
         if "fusion" in about:
-            lines.append(("Sparse cells", about["fusion"]))
+            lines.append(("Fusion", about["fusion"]))
         lines += [("Warning", text) for text in warnings(results)]
         if "notice" in about:
             lines.append(("Notice", about["notice"]))

@@ -76,7 +76,7 @@ def test_a_lone_park_is_found_although_it_is_no_cluster():
 
 
 def test_zones_that_differ_only_by_chance_get_no_map():
-    with pytest.raises(NoResultError, match="no more than chance"):
+    with pytest.raises(NoResultError, match="Chance alone explains"):
         fit(city(np.full((80, 5), 0.2)))
 
 

@@ -83,7 +83,7 @@ def _read_clean(block: str, first_line: int, delimiter: str, layout: Layout) -> 
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != block.count("\n") or delimiter + ' "' in block:
+    if table.num_rows != block.count("\n") or ('"' in block and delimiter + ' "' in block):
         return None
     roles = pa.table({role: table[str(position)] for role, position in layout.positions.items()})
     return Batch(roles, first_line + np.arange(len(table)), [], None, delimiter == ";")

@@ -22,7 +22,9 @@ def read(file: IO[bytes], request: Request) -> Iterator[Batch]:
 
     tables, errors = {}, []
     for name in names:
-        cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         rows = [[str(cell) for cell in row] for row in cells]
         if any(any(row) for row in rows[:_SAMPLE_ROWS]):
             try:

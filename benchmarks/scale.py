@@ -1,0 +1,110 @@
+"""Time and memory of `mixfunc run` on a synthetic city, beside the usual recipe."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import big_city
+import pandas as pd
+import psutil
+from harness import scratch, shares
+
+from mixfunc_assets.orchestration.instance import open_instance
+from mixfunc_assets.warehouse.database import Database
+from mixfunc_assets.warehouse.folder import Warehouse
+
+STAGES = {
+    "read and locate trips": "trips_files|located_trips",
+    "read, tokenise and locate posts": "posts_files|located_posts",
+    "dbt": "dbt_.*",
+    "learning": ".*_embeddings|word_vectors|verb_.*|.*_activities|zone_(?!shapes).*|prototypes|cell.*",
+    "validation": "validation_.*",
+    "publishing and report": "published",
+}
+
+
+def measure(folder: Path) -> pd.Series:
+    """Run the command. Seconds by stage, and the peak of all its processes' resident memory."""
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(
+        [sys.executable, "-m", "mixfunc_assets", "run", folder / "city.toml"],
+        stdout=subprocess.DEVNULL,
+    )
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(True))))
+        time.sleep(0.2)
+    total = time.perf_counter() - began
+    if process.returncode:
+        sys.exit("The run failed.")
+    with open_instance(Warehouse(folder / "warehouse")) as instance:
+        [run] = instance.get_run_records(limit=1)
+        is_new = run.start_time > time.time() - total - 5
+        stats = instance.get_run_step_stats(run.dagster_run.run_id) if is_new else []
+    steps = pd.Series(
+        {step.step_key: step.end_time - step.start_time for step in stats}, dtype=float
+    )
+    seconds = {stage: steps.filter(regex=f"^({names})$").sum() for stage, names in STAGES.items()}
+    return pd.Series(
+        seconds
+        | {
+            "start-up and the rest": total - sum(seconds.values()),
+            "total": total,
+            "peak GB": peak / 1e9,
+        }
+    )
+
+
+def compare_with_recipe(folder: Path, ours: pd.Series) -> None:
+    import recipe
+
+    seconds, expected = recipe.run(folder)
+    print("\nThe recipe, in seconds", pd.Series(seconds).round(1).to_string(), sep="\n")
+    trips = seconds["read and locate trips (scaled)"] / ours["read and locate trips"]
+    print(
+        f"Whole run {sum(seconds.values()) / ours['total']:.1f}x, reading and locating trips {trips:.1f}x"
+    )
+    found = Database.of(Warehouse(folder / "warehouse")).query(
+        "select coalesce(origin_zone_number, -1), coalesce(destination_zone_number, -1) "
+        "from located_trips where month = '2016-01'"
+    )
+    print(
+        f"Points in another zone than by sjoin: {(found.to_numpy() != expected.to_numpy()).sum()} of {expected.size:,}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1, help="1 is 9.5 M trips and 2.8 M posts")
+    parser.add_argument("--trips", type=float, help="another scale for the trips")
+    parser.add_argument("--zones", type=int, default=big_city.ZONES)
+    parser.add_argument("--first-run-only", action="store_true", help="no recipe and no 13th month")
+    options = parser.parse_args()
+    trips = options.trips or options.scale
+
+    folder = scratch(f"scale-{trips:g}-{options.scale:g}-{options.zones}")
+    big_city.write(folder, trips, options.scale, options.zones)
+    shutil.rmtree(folder / "warehouse", ignore_errors=True)
+    for path in folder.glob("*/2017-01.csv"):
+        path.unlink()
+
+    runs = {"first run": measure(folder)}
+    planted = pd.read_csv(folder / "planted_shares.csv", dtype={"zone_id": str}, index_col=0)
+    recovery = shares(folder / "warehouse/mixfunc.duckdb").corrwith(planted)
+    print("r with the planted shares:", recovery.round(3).to_dict())
+    if not options.first_run_only:
+        compare_with_recipe(folder, runs["first run"])
+        runs["nothing to do"] = measure(folder)
+        big_city.write_month(
+            folder, big_city.big_plan(options.zones), "2017-01", trips, options.scale
+        )
+        runs["13th month"] = measure(folder)
+    print("\nmixfunc, in seconds", pd.DataFrame(runs).round(1).to_string(), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
