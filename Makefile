@@ -14,7 +14,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint dbt_project/models dbt_project/tests/*.sql
+	$(BIN)/sqlfluff lint dbt_project/models dbt_project/tests/*.sql warehouse/queries
 
 # For example: make bench OPTIONS="--scale 0.1"
 bench: $(INSTALLED)

@@ -1,4 +1,4 @@
-"""A synthetic city at the papers' scale: CSV trips, Chinese posts, and zones with winding borders."""
+"""A synthetic city at the papers' scale: CSV trips, Chinese posts, and winding zones."""
 
 from dataclasses import replace
 from importlib import resources

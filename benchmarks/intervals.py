@@ -12,6 +12,8 @@ from mixfunc_assets.demo.plan import Plan
 CITIES = {
     "demo": (Plan.draw(), ("trips", "posts", "land_use"), 60_000, 1_500),
     "thin": (Plan.draw(49, seed=7), ("trips",), 12_000, 0),
+    # The constants in functions/intervals.py were chosen on the two above, and not on this one.
+    "held_out": (Plan.draw(81, seed=21), ("trips", "posts"), 40_000, 2_000),
 }
 LARGE = 20
 

@@ -21,7 +21,8 @@ STAGES = {
     "read and locate trips": "trips_files|located_trips",
     "read, tokenise and locate posts": "posts_files|located_posts",
     "dbt": "dbt_.*",
-    "learning": ".*_embeddings|word_vectors|verb_.*|.*_activities|zone_(?!shapes).*|prototypes|cell.*",
+    "learning": ".*_embeddings|word_vectors|verb_.*|.*_activities|"
+    "zone_(?!shapes).*|prototypes|cell.*",
     "validation": "validation_.*",
     "publishing and report": "published",
 }
@@ -66,14 +67,16 @@ def compare_with_recipe(folder: Path, ours: pd.Series) -> None:
     print("\nThe recipe, in seconds", pd.Series(seconds).round(1).to_string(), sep="\n")
     trips = seconds["read and locate trips (scaled)"] / ours["read and locate trips"]
     print(
-        f"Whole run {sum(seconds.values()) / ours['total']:.1f}x, reading and locating trips {trips:.1f}x"
+        f"Whole run {sum(seconds.values()) / ours['total']:.1f}x, reading and locating "
+        f"trips {trips:.1f}x"
     )
     found = Database.of(Warehouse(folder / "warehouse")).query(
         "select coalesce(origin_zone_number, -1), coalesce(destination_zone_number, -1) "
         "from located_trips where month = '2016-01'"
     )
     print(
-        f"Points in another zone than by sjoin: {(found.to_numpy() != expected.to_numpy()).sum()} of {expected.size:,}"
+        "Points in another zone than by sjoin: "
+        f"{(found.to_numpy() != expected.to_numpy()).sum()} of {expected.size:,}"
     )
 
 

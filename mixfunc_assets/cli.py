@@ -187,7 +187,8 @@ def export(
     out: Annotated[
         Path,
         typer.Argument(
-            help="Results: .gpkg .parquet .geojson .csv .xlsx. Figures: .pdf .svg .png, or a folder."
+            help="Results: .gpkg .parquet .geojson .csv .xlsx. Figures: .pdf .svg .png, or a "
+            "folder."
         ),
     ],
     warehouse: Folder = None,

@@ -18,10 +18,13 @@ from mixfunc_assets.settings import load_city
 ROLES = ["start_time", "end_time", "origin_lon", "origin_lat", "destination_lon", "destination_lat"]
 LAYOUTS = {
     "TLC 2009": "Trip_Pickup_DateTime,Trip_Dropoff_DateTime,Start_Lon,Start_Lat,End_Lon,End_Lat",
-    "TLC 2015": "tpep_pickup_datetime,tpep_dropoff_datetime,pickup_longitude,pickup_latitude,dropoff_longitude,dropoff_latitude",
-    "Citi Bike 2016": "starttime,stoptime,start station longitude,start station latitude,end station longitude,end station latitude",
+    "TLC 2015": "tpep_pickup_datetime,tpep_dropoff_datetime,pickup_longitude,pickup_latitude,"
+    "dropoff_longitude,dropoff_latitude",
+    "Citi Bike 2016": "starttime,stoptime,start station longitude,start station latitude,"
+    "end station longitude,end station latitude",
     "Citi Bike 2021": "started_at,ended_at,start_lng,start_lat,end_lng,end_lat",
-    "Chicago": "Trip Start Timestamp,Trip End Timestamp,Pickup Centroid Longitude,Pickup Centroid Latitude,Dropoff Centroid Longitude,Dropoff Centroid Latitude",
+    "Chicago": "Trip Start Timestamp,Trip End Timestamp,Pickup Centroid Longitude,Pickup "
+    "Centroid Latitude,Dropoff Centroid Longitude,Dropoff Centroid Latitude",
     "Chinese": "开始计费时间,结束计费时间,上车位置经度,上车位置纬度,下车位置经度,下车位置纬度",
 }
 PLAN = Plan.draw(16, origin=(104.0, 30.5))

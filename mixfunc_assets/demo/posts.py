@@ -12,7 +12,8 @@ _DOINGS = {
     "emailing my boss,drafting slides at the office,hiring a colleague,managing a deadline",
     "recreational": "dancing to the band,singing karaoke,drinking cocktails,partying at the club,"
     "cheering at a concert,celebrating at the bar,clapping for the comedy,toasting with beer",
-    "transport": "boarding the train,commuting by subway,riding the bus,transferring at the station,"
+    "transport": "boarding the train,commuting by subway,riding the bus,transferring at the "
+    "station,"
     "departing from the terminal,queueing on the platform,driving a taxi,hauling luggage",
     "outdoor": "jogging by the pond,running on the trail,cycling through the park,hiking uphill,"
     "stretching on the grass,swimming laps,rowing and sweating,walking under the trees",

@@ -6,7 +6,7 @@ import pandas as pd
 from mixfunc_assets.demo.plan import FUNCTIONS, Plan
 
 # Peaks as (hour, width in hours, height on weekdays, height at weekends): departures, arrivals.
-_PEAKS = {
+_PEAKS: dict[str, tuple[list[tuple[float, float, float, float]], ...]] = {
     "residential": (
         [(8, 1.2, 1.0, 0.1), (11, 2.5, 0.15, 0.45), (19, 1.5, 0.2, 0.3)],
         [(19, 1.8, 0.7, 0.35), (23, 1.8, 0.4, 0.5)],

@@ -14,7 +14,7 @@ def embed(tokens: pd.Series, settings: Verbs, seed: int) -> pd.DataFrame:
     words = np.cumsum([len(post) for post in posts])
     epochs = settings.epochs
     if settings.max_words and len(posts):
-        posts = posts[: max(np.searchsorted(words, settings.max_words, "right"), 1)]
+        posts = posts[: max(int(np.searchsorted(words, settings.max_words, "right")), 1)]
         epochs = int(np.clip(settings.max_words // words[-1], 1, epochs))
     model = Word2Vec(
         vector_size=settings.dimensions,

@@ -51,7 +51,7 @@ def layer(results: Results, unit: str) -> gpd.GeoDataFrame:
     if unit == "zone":
         rows = rows.merge(results.table("zone_mixture"), how="left")
     if len(results.table(f"{unit}_functions")):
-        columns = {}
+        columns: dict[str, pd.Series] = {}
         for value, suffix in (("share", ""), ("share_low", "_low"), ("share_high", "_high")):
             for function, shares in results.shares(unit, value).items():
                 name = f"{function}{suffix}"

@@ -51,7 +51,8 @@ def refuse_collapse(memberships: np.ndarray, section: str) -> None:
     if is_collapsed(coefficient := partition_coefficient(memberships), k):
         raise NoResultError(
             f"The clustering collapsed: its partition coefficient is {coefficient:.3f}, under "
-            f"{_COLLAPSED_BELOW}/K = {_COLLAPSED_BELOW / k:.3f}, so all shares would be about equal. "
+            f"{_COLLAPSED_BELOW}/K = {_COLLAPSED_BELOW / k:.3f}, so all shares would be "
+            "about equal. "
             f'Lower fuzziness under [model.{section}] toward 1, or use preset = "recommended".'
         )
 

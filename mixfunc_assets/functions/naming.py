@@ -145,7 +145,8 @@ def explain(clues: Clues, row: int, function: str, named_by: str) -> str:
         return "Nothing in its land use, weekly rhythm or verbs points to a function."
     if named_by == "land_use" and clues.land_use_r is not None and clues.land_use_share is not None:
         return (
-            f"Land use in its typical zones is {clues.land_use_share[function][row]:.0%} {function}, "
+            f"Land use in its typical zones is {clues.land_use_share[function][row]:.0%} "
+            f"{function}, "
             f"and correlates with its membership at r = {clues.land_use_r[function][row]:.2f}."
         )
     reasons = (

@@ -29,7 +29,7 @@ class _Piece:
 
 @dataclass(frozen=True)
 class Clustered:
-    """The zones that could be placed, their points, and memberships as starts × zones × clusters."""
+    """The placed zones, their points, and memberships as starts × zones × clusters."""
 
     data: ZoneData
     points: np.ndarray

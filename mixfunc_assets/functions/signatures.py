@@ -17,7 +17,7 @@ def hourly_shares(counts: np.ndarray) -> np.ndarray:
 
 
 def commute(shares: np.ndarray) -> np.ndarray:
-    """Log odds of leaving in the morning and returning in the evening: above 0 where people live."""
+    """Log odds of leaving in the morning and returning at night: above 0 where people live."""
     morning = _log(shares, _DEPARTURES, 6, 10, _WEEKDAYS) - _log(
         shares, _ARRIVALS, 6, 10, _WEEKDAYS
     )

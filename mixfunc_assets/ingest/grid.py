@@ -39,7 +39,7 @@ class Grid:
         return self.origin_lon + x / self._metres_per_degree(lat)[0], lat
 
     def _metres_per_degree(self, lat: np.ndarray | float) -> tuple[np.ndarray, float]:
-        """With the Earth's curvature at the origin, which is exact enough and far faster than PROJ."""
+        """With the Earth's curvature at the origin: exact enough, and far faster than PROJ."""
         squash = 1 - _WGS84.es * np.sin(np.radians(self.origin_lat)) ** 2
         parallel = np.radians(_WGS84.a) / np.sqrt(squash)
         return parallel * np.cos(np.radians(lat)), parallel * (1 - _WGS84.es) / squash

@@ -53,7 +53,7 @@ def shapes(batch: Batch, source: Source) -> np.ndarray:
     """Valid geometries; None where a row has none."""
     if {"lon", "lon_lat", "lat_lon"} & set(source.columns):
         lon, lat = points(batch, source)
-        return np.where(np.isnan(lon), None, shapely.points(lon, lat))
+        return _without_empty(shapely.points(lon, lat, handle_nan="skip"))
     written = _shapes_as_written(batch, source, "")
     converted = shapely.transform(written, _conversion(batch, source), interleaved=False)
     west, south, east, north = np.abs(shapely.bounds(converted)).T
@@ -67,7 +67,7 @@ def shapes(batch: Batch, source: Source) -> np.ndarray:
     converted[invalid] = shapely.make_valid(
         converted[invalid], method="structure", keep_collapsed=False
     )
-    return np.where(shapely.is_empty(converted), None, converted)
+    return _without_empty(converted)
 
 
 def _shapes_as_written(batch: Batch, source: Source, prefix: str) -> np.ndarray:
@@ -80,7 +80,12 @@ def _shapes_as_written(batch: Batch, source: Source, prefix: str) -> np.ndarray:
     is_binary = pa.types.is_binary(column.type) or pa.types.is_large_binary(column.type)
     parse = shapely.from_wkb if is_binary else shapely.from_wkt
     parsed: np.ndarray = shapely.force_2d(parse(column.to_numpy(False), on_invalid="fix"))
-    return np.where(shapely.is_empty(parsed), None, parsed)
+    return _without_empty(parsed)
+
+
+def _without_empty(geometries: np.ndarray) -> np.ndarray:
+    geometries[shapely.is_empty(geometries)] = None
+    return geometries
 
 
 def _conversion(batch: Batch, source: Source) -> Callable[[np.ndarray, np.ndarray], Points]:

@@ -60,7 +60,7 @@ order by line
 
 
 def trips_of_month(files: list[Path], month: str, spill: Path) -> pa.Table:
-    """The trips that begin in `month`. `files` hold landed fixes of it and of the months beside it."""
+    """The trips that begin in `month`. `files` hold its fixes and those of adjacent months."""
     start, end = (datetime.fromisoformat(f"{m}-01") for m in (month, months.shift(month, 1)))
     parameters = {
         "files": list(map(str, files)),

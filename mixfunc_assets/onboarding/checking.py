@@ -85,7 +85,8 @@ def _check_source(source: Source, geography: Geography, city: City, verdict: Ver
     verdict.facts.append(f"{len(rows):,} rows sampled from {len(samples)} of {len(files):,} files")
     if source.time_role:
         verdict.facts.append(
-            f"{rows[source.time_role].min():%Y-%m-%d %H:%M} to {rows[source.time_role].max():%Y-%m-%d %H:%M}, local time"
+            f"{rows[source.time_role].min():%Y-%m-%d %H:%M} to "
+            f"{rows[source.time_role].max():%Y-%m-%d %H:%M}, local time"
         )
     inside = np.concatenate([diagnosis.inside(sample, geography) for sample in samples])
     verdict.facts.append(f"{inside.mean():.0%} of places inside the zones")

@@ -59,7 +59,8 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
         ):
             explained = True
             yield Finding(
-                f"longitude and latitude are swapped: {now:.0%} of its points are inside the zones, "
+                f"longitude and latitude are swapped: {now:.0%} of its points are inside the "
+                "zones, "
                 f"and {swapped:.0%} the other way round. Swap them under [{source.kind}.columns].",
                 is_fatal=True,
             )
@@ -67,7 +68,8 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
         if np.mean(np.isnan(lon)) > 0.9 and np.median(np.abs(x) + np.abs(y)) > 1000:
             explained = True
             yield Finding(
-                f"coordinates such as {x[0]:.0f}, {y[0]:.0f} are projected, not degrees. Set crs under {section}.",
+                f"coordinates such as {x[0]:.0f}, {y[0]:.0f} are projected, not degrees. Set "
+                f"crs under {section}.",
                 is_fatal=True,
             )
             break
@@ -83,7 +85,8 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
     if not explained and len(found) and not found.any():
         what = "zone ids" if not sample.written else "points"
         yield Finding(
-            f"none of its sampled {what} is in a zone. Check columns and crs under {section} and [zones]."
+            f"none of its sampled {what} is in a zone. Check columns and crs under "
+            f"{section} and [zones]."
         )
 
 
@@ -96,7 +99,8 @@ def _times(sample: Sample, city: City) -> Iterator[Finding]:
         yield Finding(f"{outside:.0%} of its rows lie outside first_month to last_month.")
     if source.kind != "posts" and (times == times.dt.normalize()).all():
         yield Finding(
-            f"its times have no time of day. Check {source.time_role} under [{source.kind}.columns].",
+            f"its times have no time of day. Check {source.time_role} under "
+            f"[{source.kind}.columns].",
             True,
         )
         return

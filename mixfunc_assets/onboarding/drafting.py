@@ -1,4 +1,4 @@
-"""`mixfunc init`: commented settings from the files. What cannot be known is marked, not guessed."""
+"""`mixfunc init`: commented settings from the files. What is unknown is marked, not guessed."""
 
 import json
 import os
@@ -72,7 +72,7 @@ class _Group:
         }
 
     def admit(self, name: str, header: list[str], guess: Guess) -> bool:
-        """Take the file in, if trying each role's names in turn finds the right one in every file."""
+        """Take the file in, if each role's names, tried in turn, find its column in every file."""
         if (set(guess.columns), guess.needs) != (set(self.guess.columns), self.guess.needs):
             return False
         wider = replace(
@@ -207,8 +207,10 @@ class Draft:
     def _body(self, kind: str, group: _Group) -> list[str]:
         lines = [_comment(note) for note in group.guess.notes]
         questions = {
-            "crs": 'The coordinates are not degrees near the zones. Give their system, such as "EPSG:2263".',
-            "time_format": 'Day and month cannot be told apart. Give a format such as "%d/%m/%Y %H:%M".',
+            "crs": "The coordinates are not degrees near the zones. Give their system, such as "
+            '"EPSG:2263".',
+            "time_format": 'Day and month cannot be told apart. Give a format such as "%d/%m/%Y '
+            '%H:%M".',
         }
         for key in sorted(group.guess.needs):
             lines += [self._ask(f"{group.names[0]}: {questions[key]}"), f"{key} = {_toml(UNKNOWN)}"]
@@ -220,7 +222,10 @@ class Draft:
             and "crs" not in group.guess.needs
             and datums.is_in_china(grid.origin_lon, grid.origin_lat)
         ):
-            datum = 'Read as WGS84. Weibo, Didi and Amap use "GCJ-02" and Baidu "BD-09", some 500 m off.'
+            datum = (
+                'Read as WGS84. Weibo, Didi and Amap use "GCJ-02" and Baidu "BD-09", some 500 '
+                "m off."
+            )
             lines += [self._ask(f"{group.names[0]}: {datum}"), '# crs = "GCJ-02"']
 
         if group.columns:
@@ -231,7 +236,7 @@ class Draft:
             ]
         for role, names in group.columns.items():
             lines.append(
-                f"{role} = {_toml(names if len(names) > 1 else int(names[0]) if names[0].isdigit() else names[0])}"
+                f"{role} = {_toml(names if len(names) > 1 else _name_or_position(names[0]))}"
             )
         if kind in _CLASS_WORDS:
             lines += [
@@ -254,7 +259,8 @@ class Draft:
                 left = [value for value in left if value not in own]
         question = [
             self._ask(
-                f"Give the {kind} classes their functions, or leave them out: {', '.join(left[:40])}"
+                f"Give the {kind} classes their functions, or leave them out: "
+                f"{', '.join(left[:40])}"
             )
         ]
         return question * bool(left) + (
@@ -311,6 +317,10 @@ def _patterns_for(own: list[str], every: list[str]) -> list[str]:
         )
         patterns.append(wide.as_posix() if is_whole else name)
     return list(dict.fromkeys(patterns))
+
+
+def _name_or_position(column: str) -> str | int:
+    return int(column) if column.isdigit() else column
 
 
 def _toml(value: object) -> str:

@@ -84,7 +84,7 @@ def _basis(
 
 
 def _recomputed(site: Site, land_use: pd.DataFrame | None, month: str) -> pd.DataFrame:
-    """An earlier window, through the same models and steps as the current one. Empty if it fails."""
+    """An earlier window, through the same models and steps as the current. Empty if it fails."""
     database = site.database
     database.write("past.analysis_window", window.analysis_row(site.city, month))
     marts = [mart for kind in site.city.kinds for mart in _MARTS.get(kind, ())]

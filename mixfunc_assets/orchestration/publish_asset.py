@@ -110,7 +110,10 @@ def _fusion(site: Site, left_out: dict[str, str]) -> str:
         "select max(image_weight / (1 - verb_weight)) from cell_functions where verb_weight < 1"
     ).iat[0, 0]
     if trust > 0:
-        return f"Sparse cells are filled from street images, which count {trust:.0%} against the surrounding verbs."
+        return (
+            f"Sparse cells are filled from street images, which count {trust:.0%} against "
+            "the surrounding verbs."
+        )
     how = (
         "shrunk toward the verbs around them"
         if site.city.model.fusion.shrink

@@ -22,7 +22,7 @@ _CLOUD_POINTS = (165, 100)
 
 
 def verb_clouds(results: Results) -> Figure:
-    """The verbs of each activity, sized by how much they give it, and its share of the city's verbs."""
+    """The verbs of each activity, sized by how much they give it, and its share of all verbs."""
     functions = results.need("validation_cell_functions").sort_values("city_share", ascending=False)
     figure, axes = drawing.panels(len(functions), 4, 1.7)
     for own, row in zip(axes, functions.itertuples(), strict=True):
@@ -160,7 +160,7 @@ def cells_against_land_use(results: Results) -> Figure:
 
 
 def cells_against_check_ins(results: Results) -> Figure:
-    """Spearman's r between each activity and the check-ins of the same kind, by source of the shares.
+    """Spearman's r between each activity and check-ins of the same kind, by source of the shares.
     A star marks p < 0.05 after allowing for neighbours being alike."""
     scores = results.need("validation_cell_checkins")
     alike = scores[scores["function"] == scores["reference_class"]]

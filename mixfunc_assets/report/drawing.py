@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -145,7 +146,7 @@ def function_legend(
     results: Results,
     functions: pd.Index,
     grey: bool = True,
-    **options: object,
+    **options: Any,
 ) -> None:
     handles = [Patch(color=results.colours[function]) for function in functions]
     handles += [Patch(color=NO_EVIDENCE)] * grey

@@ -40,7 +40,8 @@ def describe(results: Results, unit: str) -> dict[str, Any]:
         ]
     else:
         facts = [
-            f"{row.posts:,} posts, {row.activity_verbs:,} activity verbs, {row.image_points} street points"
+            f"{row.posts:,} posts, {row.activity_verbs:,} activity verbs, "
+            f"{row.image_points} street points"
             for row in places.itertuples()
         ]
     names = places["name"] if unit == "zone" else places.index.to_series()

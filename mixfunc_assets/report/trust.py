@@ -43,16 +43,24 @@ def zone_statements(results: Results) -> Iterator[str]:
         for f in results.shares("zone").columns
         if f not in set(alike["function"]) and without_number(f) != UNNAMED
     ]:
-        yield f"Nothing independent confirms {', '.join(unchecked)}: there is no land use to compare with."
+        yield (
+            f"Nothing independent confirms {', '.join(unchecked)}: there is no land use to "
+            "compare with."
+        )
 
     if not (changes := latest_changes(results)).empty:
         changed = changes.groupby("zone_id")["is_significant"].any()
-        yield f"{changed.sum():,} of {len(changed):,} zones have changed beyond noise since {changes['compared_month'].iloc[0]}."
+        yield (
+            f"{changed.sum():,} of {len(changed):,} zones have changed beyond noise since "
+            f"{changes['compared_month'].iloc[0]}."
+        )
 
 
 def cell_statements(results: Results) -> Iterator[str]:
     status = results.table("cells")["status"]
-    yield f"{(status == 'modelled').sum():,} of {len(status):,} cells have enough verbs of their own."
+    yield (
+        f"{(status == 'modelled').sum():,} of {len(status):,} cells have enough verbs of their own."
+    )
     if len(scores := results.table("validation_cell_reliability")):
         band = scores[
             scores["min_verbs"] == scores.loc[scores["min_verbs"] <= 10, "min_verbs"].max()
@@ -61,5 +69,8 @@ def cell_statements(results: Results) -> Iterator[str]:
         advice = (
             "Single cells can be read." if real >= 0.7 else "Read groups of cells, not single ones."
         )
-        yield f"For a typical activity, about {real:.0%} of the differences between cells repeat in other posts; the rest is chance. {advice}"
+        yield (
+            f"For a typical activity, about {real:.0%} of the differences between cells "
+            f"repeat in other posts; the rest is chance. {advice}"
+        )
     yield results.about["fusion"]

@@ -75,11 +75,8 @@ class City(Section, frozen=True):
     model: Model = Model()
     compute: Compute = Compute()
 
-    _path: Path = pydantic.PrivateAttr(Path("city.toml"))
-
-    @property
-    def path(self) -> Path:
-        return self._path
+    # The settings file, beside which relative paths start. `load_city` sets it.
+    path: Path = pydantic.Field(Path("city.toml"), exclude=True)
 
     @property
     def sources(self) -> list[Source]:
@@ -97,10 +94,9 @@ class City(Section, frozen=True):
         return bool(self.trips or self.gps_traces)
 
     @pydantic.model_validator(mode="after")
-    def _has_activity(self, info: pydantic.ValidationInfo) -> Self:
+    def _has_activity(self) -> Self:
         if not (self.has_trips or self.posts):
             raise ValueError("there is nothing to learn from. Add [[trips]] or [[posts]].")
         if self.street_images and not self.posts:
             raise ValueError("[[street_images]] are learned from verbs. Add [[posts]].")
-        self._path = (info.context or {}).get("path", self._path)
         return self

@@ -16,7 +16,7 @@ def load_city(path: Path | str) -> City:
     path = Path(path).absolute()
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return City.model_validate(values, context={"path": path, "folder": path.parent})
+        return City.model_validate(values | {"path": path}, context={"folder": path.parent})
     except OSError as error:
         raise MixfuncError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:

@@ -35,7 +35,7 @@ def hot_spots(maps: pd.DataFrame, centres: pd.DataFrame) -> pd.DataFrame:
     from esda import G_Local
 
     xy = centres.loc[maps.index].to_numpy()
-    rows = []
+    rows: list[tuple] = []
     for name in maps.columns[maps.nunique() > 1]:
         with warnings.catch_warnings(action="ignore"):
             weights = _weights(xy, _HOT_SPOT_NEIGHBOURS, power=0)

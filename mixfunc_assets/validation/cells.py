@@ -37,7 +37,7 @@ def top_verbs(frequencies: pd.Series, matrix: pd.DataFrame) -> pd.DataFrame:
 def against_reference(
     functions: pd.DataFrame, reference: pd.DataFrame, centres: pd.DataFrame
 ) -> pd.DataFrame:
-    """Spearman's r for verbs, imagery and fusion (tables 2 and 3), each over the cells it covers."""
+    """Spearman's r for verbs, imagery and fusion (tables 2 and 3), each over its own cells."""
     tables = []
     for source, column in _SOURCES.items():
         shares = wide(functions, "cell_id", column).dropna()

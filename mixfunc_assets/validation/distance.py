@@ -9,7 +9,7 @@ from mixfunc_assets.validation.correlation import correlate
 
 
 def regress(mixture: pd.Series, distances: pd.DataFrame, centres: pd.DataFrame) -> pd.DataFrame:
-    """One row per column of `distances`: least squares of kilometres on bits, with 95% intervals."""
+    """One row per column of `distances`: least squares of km on bits, with 95% intervals."""
     if distances.empty:
         raise NoResultError("No trip has a distance.")
     rows = []

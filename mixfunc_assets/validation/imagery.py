@@ -8,7 +8,7 @@ _PREDICTORS = {"imagery": "held_out", "city_mean": "city_mean", "neighbours_mean
 
 
 def skill(predictions: pd.DataFrame) -> pd.DataFrame:
-    """One row per function and predictor, and the same for all functions `pooled`, as in the paper."""
+    """One row per function and predictor, also for all functions `pooled`, as in the paper."""
     tested = predictions[predictions["is_training"] & predictions["held_out"].notna()]
     if tested.empty:
         raise NoResultError("The street points lie too close together to hold any of them out.")

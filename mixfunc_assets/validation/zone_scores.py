@@ -96,7 +96,8 @@ def ablation(
 ) -> pd.DataFrame:
     """The method with all features, without each, and with each alone (Hu et al., figure 8)."""
     used = [name for name in features.available(data) if getattr(model.features, name)]
-    dropped = {"all": []} | {f"without_{name}": [name] for name in used}
+    dropped: dict[str, list[str]] = {"all": []}
+    dropped |= {f"without_{name}": [name] for name in used}
     dropped |= {f"only_{name}": [other for other in used if other != name] for name in used}
     settings = model.clustering.model_copy(update={"starts": min(model.clustering.starts, _STARTS)})
     tables = []

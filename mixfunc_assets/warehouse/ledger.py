@@ -47,8 +47,11 @@ class Ledger:
         """
         files = city_files(self._city, self._kind)
         keys = self._keys(files)
-        new = {key: file for key, file in zip(keys, files, strict=True)}
-        new = {key: file for key, file in new.items() if not (self._folder / key).exists()}
+        new = {
+            key: file
+            for key, file in zip(keys, files, strict=True)
+            if not (self._folder / key).exists()
+        }
         timezone = self._city.city.timezone
         tasks = [partial(land, file, timezone, self._folder / key) for key, file in new.items()]
         run_all(tasks, self._city.compute, f"reading {self._kind}", "threads")

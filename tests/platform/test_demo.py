@@ -28,7 +28,10 @@ def test_each_planted_share_is_recovered(demo):
 
 
 def test_shares_are_the_summed_memberships_and_add_up(demo):
-    summed = "(select zone_id, function, sum(membership) as share from zone_memberships join prototypes using (prototype) group by all)"
+    summed = (
+        "(select zone_id, function, sum(membership) as share from zone_memberships "
+        "join prototypes using (prototype) group by all)"
+    )
     pd.testing.assert_frame_equal(shares(demo), shares(demo, summed))
     assert np.allclose(shares(demo).sum(axis=1), 1)
     assert query(demo, "from zone_functions where not share between share_low and share_high").empty
@@ -47,7 +50,8 @@ def test_hourly_flows_agree_with_pandas(demo):
     for table in ("zone_hourly_flows", "cell_hourly_flows"):
         found = query(
             demo,
-            f"select sum(departures)::int as n from {table} group by hour_of_week order by hour_of_week",
+            f"select sum(departures)::int as n from {table} group by hour_of_week order by "
+            "hour_of_week",
         )
         assert found["n"].tolist() == expected
 

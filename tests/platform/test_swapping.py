@@ -64,7 +64,8 @@ def test_a_reader_neither_blocks_nor_sees_half_a_refresh(path):
 def test_a_crashed_writers_tables_stay_and_its_log_is_not_replayed(path):
     writer = Client(path, "write")
     writer.ask(
-        "create table mine as select 7; create view seen as from zones; insert into zones values (9)"
+        "create table mine as select 7; create view seen as from zones; insert into "
+        "zones values (9)"
     )
     writer.kill()
     assert path.with_suffix(".duckdb.wal").exists()

@@ -11,5 +11,8 @@ from zone_function_changes as changes
 inner join zones on changes.zone_id = zones.zone_id
 where
     changes.is_significant
-    and changes.as_of_month = (select about.value from about where about.key = 'window_last_month')
+    and changes.as_of_month = (
+        select about.value from about
+        where about.key = 'window_last_month'
+    )
 order by abs(changes.change) desc

@@ -3,7 +3,9 @@
 select
     cells.cell_id,
     count(*) as posts,
-    cast(sum(case when kept.verbs = '' then 0 else len(string_split(kept.verbs, ' ')) end) as bigint)
+    cast(
+        sum(case when kept.verbs = '' then 0 else len(string_split(kept.verbs, ' ')) end) as bigint
+    )
         as verbs
 from {{ ref('int_kept_posts') }} as kept
 inner join {{ source('landed', 'grid_cells') }} as cells on kept.cell_number = cells.cell_number

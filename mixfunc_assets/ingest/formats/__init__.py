@@ -124,7 +124,8 @@ def _read_zip(file: IO[bytes], address: str, request: Request, depth: int) -> It
             if len(names) != 1:
                 layers = ", ".join(Path(name).stem for name in shapefiles)
                 raise MixfuncError(
-                    f"it has the layers: {layers}.\nChoose one with layer under [{request.source.kind}]."
+                    f"it has the layers: {layers}.\nChoose one with layer under "
+                    f"[{request.source.kind}]."
                 )
         for name in names:
             with archive.open(name) as member:

@@ -51,7 +51,9 @@ def _understand(lines: list[str], request: Request) -> tuple[str, Layout]:
     readings = []
     errors = []
     for delimiter in _DELIMITERS:
-        rows = [next(_reader([line], delimiter, strict=False), []) for line in lines]
+        rows: list[list[str]] = [
+            next(_reader([line], delimiter, strict=False), []) for line in lines
+        ]
         try:
             layout = find_layout(rows, request)
         except ColumnError as error:

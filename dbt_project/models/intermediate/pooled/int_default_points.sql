@@ -104,4 +104,7 @@ left join about_the_place as telling
     on suspects.source_number = telling.source_number and suspects.point_key = telling.point_key
 where
     coalesce(telling.posts, 0) < 0.5 * suspects.posts
-    and (select analysis.reject_default_points from {{ source('window', 'analysis_window') }} as analysis)
+    and (
+        select analysis.reject_default_points
+        from {{ source('window', 'analysis_window') }} as analysis
+    )

@@ -1,0 +1,175 @@
+"""The zone method on Manhattan, with land use and check-ins withheld from the run."""
+
+import argparse
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+from harness import query, run, sample_data, sample_settings, scratch, shares
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+from sklearn.linear_model import Ridge
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, r2_score
+from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict
+
+from mixfunc_assets.embeddings import rhythm
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.validation.blocks import spatial_blocks
+
+USES = {"residential": [1, 2, 3, 4], "commercial": [5]}
+MODELS = {
+    "recommended": "",
+    "seed 1": "seed = 1",
+    # The paper's 600 posts would leave a handful of zones.
+    "paper": 'preset = "paper"\nevidence = { min_posts = 1 }',
+    "unbudgeted": "semantics = { max_posts = 0, max_words = 0, epochs = 40, posts_per_document = "
+    "1 }\n"
+    "mobility = { max_steps = 0, walks = 80, walk_length = 80 }\ndynamics = { steps = 240 }",
+}
+
+
+def results_of(name: str):
+    settings = sample_settings("new_york/manhattan.toml", without=("land_use", "checkins"))
+    return run(scratch("manhattan"), f"{settings}\n[model]\n{MODELS[name]}")
+
+
+def floor_area(zones: gpd.GeoDataFrame) -> pd.DataFrame:
+    """By geopandas, so that the product has no hand in its own ground truth."""
+    lots = pd.read_csv(sample_data() / "new_york/land_use/pluto_lots.csv.gz").dropna(
+        subset="landuse"
+    )
+    lots = gpd.GeoDataFrame(
+        lots, geometry=gpd.points_from_xy(lots["longitude"], lots["latitude"]), crs=4326
+    ).sjoin(zones)
+    total = lots.groupby("zone_id")["bldgarea"].sum()
+    own = {
+        use: (lots["bldgarea"] * lots["landuse"].isin(codes)).groupby(lots["zone_id"]).sum()
+        for use, codes in USES.items()
+    }
+    return pd.DataFrame(own).div(total, axis=0).dropna()
+
+
+def read_zones(results) -> gpd.GeoDataFrame:
+    zones = query(results, "from zones")
+    zones = gpd.GeoDataFrame(zones, geometry=shapely.from_wkb(zones["geometry"]), crs=4326)
+    centres = zones.to_crs(32618).centroid
+    return zones.assign(x=centres.x, y=centres.y).set_index("zone_id")
+
+
+def land_use_scores(results) -> dict[str, object]:
+    zones, found = read_zones(results), shares(results)
+    truth = floor_area(zones)
+    truth = truth.loc[
+        zones.query("departures + arrivals >= 1200")
+        .index.intersection(truth.index)
+        .intersection(found.index)
+    ]
+    named = found.reindex(index=truth.index, columns=list(USES), fill_value=0.0)
+    folds = PredefinedSplit(spatial_blocks(zones.loc[truth.index, ["x", "y"]].to_numpy(), 8))
+
+    def blocked(inputs: pd.DataFrame) -> pd.Series:
+        predicted = cross_val_predict(
+            Ridge(0.1), inputs.loc[truth.index].to_numpy(), truth, cv=folds
+        )
+        return pd.DataFrame(predicted, truth.index, truth.columns).corrwith(truth)
+
+    memberships = query(results, "from zone_memberships").pivot(
+        index="zone_id", columns="prototype"
+    )
+    ids, counts = rhythm.week_counts(query(results, "from zone_hourly_flows"))
+    profiles = rhythm.profiles(counts[ids.get_indexer(truth.index)]).reshape(len(truth), -1)
+    pairs = {
+        "named r": named.corrwith(truth),
+        "blocked r, memberships": blocked(memberships),
+        "blocked r, hourly profile": blocked(
+            pd.DataFrame(PCA(8).fit_transform(profiles), truth.index)
+        ),
+        "mean absolute error": (named - truth).abs().mean(),
+        "… of predicting the mean": (truth - truth.mean()).abs().mean(),
+    }
+    scores = {name: "{:.3f} / {:.3f}".format(*pair) for name, pair in pairs.items()}
+    return scores | {
+        "zones scored": len(truth),
+        "prototypes": memberships.shape[1],
+        "mean shares": found.mean().round(3).to_dict(),
+    }
+
+
+def public_tasks(results) -> pd.DataFrame:
+    """The tasks of the region-embedding literature, on all 180 regions."""
+    labels = pd.read_csv(
+        sample_data() / "new_york/benchmark/region_labels.csv",
+        dtype={"region_id": str},
+        index_col=0,
+    )
+
+    def unit(block: pd.DataFrame) -> pd.DataFrame:
+        return (block - block.mean()) / np.sqrt(block.var().sum())
+
+    blocks = {}
+    for feature, rows in query(results, "from zone_embeddings").groupby("feature"):
+        block = pd.DataFrame(np.stack(rows["vector"]), rows["zone_id"]).reindex(labels.index)
+        # A region too quiet to have a vector is average, except in its volume.
+        blocks[feature] = unit(block.fillna(0 if feature == "volume" else block.mean()))
+    inputs = {
+        "all features": pd.concat(blocks, axis=1),
+        "without volume": pd.concat(blocks, axis=1).drop(columns="volume"),
+        "mobility alone": blocks["mobility"],
+        "centroids alone": unit(read_zones(results).loc[labels.index, ["x", "y"]]),
+    }
+    scores = {}
+    for name, x in inputs.items():
+        clusters = KMeans(12, n_init=20, random_state=0).fit_predict(x.to_numpy())
+        districts = labels["community_district"]
+        scores[name] = {
+            "NMI": normalized_mutual_info_score(districts, clusters),
+            "ARI": adjusted_rand_score(districts, clusters),
+        }
+        for task in ("checkins", "crimes", "service_calls"):
+            predicted = cross_val_predict(Ridge(alpha=1), x.to_numpy(), labels[task], cv=KFold(10))
+            scores[name][f"{task} R²"] = r2_score(labels[task], predicted)
+    published = pd.read_csv(sample_data() / "new_york/benchmark/published_scores.csv")
+    best = published.groupby("task")["r2"].max()
+    scores["best published"] = dict(
+        zip(
+            scores[name],
+            [
+                published["nmi"].max(),
+                published["ari"].max(),
+                *best[["check_in", "crime", "service_call"]],
+            ],
+            strict=True,
+        )
+    )
+    return pd.DataFrame(scores).T
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=list(MODELS))
+    first = None
+    for name in parser.parse_args().models:
+        print(f"\n{name}")
+        try:
+            results = results_of(name)
+        except MixfuncError as error:
+            print(error)
+            continue
+        print(
+            query(results, "from left_out where table_name in ('zone_functions', 'cell_functions')")
+            .to_numpy()
+            .tolist()
+        )
+        if (found := shares(results)).empty:
+            continue
+        print(*(f"{key}: {value}" for key, value in land_use_scores(results).items()), sep="\n")
+        if first is None:
+            first = found
+            print(public_tasks(results).round(3))
+        else:
+            moved = found.sub(first, fill_value=0).loc[found.index].abs().sum(axis=1).mean() / 2
+            print(
+                f"part of a zone's shares that moved: {moved:.3f}",
+                flush=True,
+            )

@@ -1,0 +1,74 @@
+"""Landing, tokenising and image encoding on a real Dask scheduler with two workers."""
+
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from helpers import small_city
+
+from mixfunc_assets.demo.images import draw_view
+from mixfunc_assets.embeddings.weights import find_weights
+from mixfunc_assets.settings import Compute, load_city
+from mixfunc_assets.text.word_lists import WordLists
+from mixfunc_assets.warehouse import parts
+from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.warehouse.image_store import ImageStore
+from mixfunc_assets.warehouse.ledger import Ledger
+
+
+@pytest.fixture
+def cluster():
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as scheduler,
+        Client(scheduler) as client,
+    ):
+        options = ["--no-nanny", "--no-dashboard", "--nthreads=1", "--host=127.0.0.1"]
+        command = [sys.executable, "-m", "dask", "worker", scheduler.scheduler_address, *options]
+        workers = {name: subprocess.Popen([*command, f"--name={name}"]) for name in "ab"}
+        try:
+            client.wait_for_workers(2, timeout=120)
+            yield client, workers
+        finally:
+            for worker in workers.values():
+                worker.kill()
+
+
+def work(city, root, images, before_images=lambda: None):
+    ledger = Ledger(city, Warehouse(root), "posts")
+    landed = parts.read_parts(ledger, ledger.update()[0])
+    tokenised = parts.tokenise(landed, WordLists.load("en"), root / "tokenised", city.compute)
+    before_images()
+    store = ImageStore(Warehouse(root), find_weights(None))
+    features = store.features(store.update(images, city.compute)["image_key"])
+    return pd.concat(pd.read_parquet(part.path) for part in tokenised), features
+
+
+def test_a_cluster_gives_the_same_results_although_a_worker_is_killed(tmp_path, cluster):
+    client, workers = cluster
+    city = load_city(small_city(tmp_path, sources=("posts",)))
+    images = pd.Series([str(tmp_path / f"{number}.jpg") for number in range(6)])
+    for seed, path in enumerate(images):
+        draw_view(np.full(5, 0.2), np.random.default_rng(seed)).save(path)
+    killed = []
+
+    def kill_the_worker_that_encodes():
+        for _ in range(3000):
+            if busy := [address for address, tasks in client.processing().items() if tasks]:
+                killed.append(client.scheduler_info()["workers"][busy[0]]["name"])
+                return workers[killed[0]].kill()
+            time.sleep(0.02)
+        return None
+
+    remote = city.model_copy(update={"compute": Compute(scheduler=client.scheduler.address)})
+    killer = threading.Thread(target=kill_the_worker_that_encodes)
+    posts, features = work(remote, tmp_path / "remote", images, killer.start)
+    killer.join()
+    local_posts, local_features = work(city, tmp_path / "local", images)
+    assert killed
+    pd.testing.assert_frame_equal(posts, local_posts)
+    assert np.array_equal(features, local_features)

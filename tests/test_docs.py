@@ -1,0 +1,36 @@
+import re
+
+import pydantic
+
+from mixfunc_assets.fingerprints import PACKAGE
+from mixfunc_assets.settings import Compute, Model, load_city
+from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.warehouse import dictionary
+
+
+def page(name):
+    return (PACKAGE.parent / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_table_reference_is_current():
+    assert page("tables.md") == dictionary.as_markdown()
+
+
+def test_every_setting_is_documented_and_the_example_loads(tmp_path):
+    steps = [type(value) for _, value in Model() if isinstance(value, pydantic.BaseModel)]
+    keys = {key for section in (Model, Compute, Zones, *steps) for key in section.model_fields}
+    assert not {key for key in keys if f"`{key}" not in page("settings.md")}
+    (tmp_path / "city.toml").write_text(blocks("settings.md", "toml")[0])
+    assert load_city(tmp_path / "city.toml").model.window_months == 12
+
+
+def test_the_notebook_examples_run(demo, monkeypatch):
+    monkeypatch.chdir(demo.parent)
+    names = {}
+    exec("\n".join(blocks("results.md", "python")), names)
+    assert {"residential", "commercial"} <= set(names["shares"])
+    assert names["activities"].at["mall", "shopping"] == 1

@@ -1,0 +1,173 @@
+"""The report in a real browser without a network, and the ways to take results away."""
+
+import io
+import json
+import shutil
+import zipfile
+
+import duckdb
+import geopandas as gpd
+import pandas as pd
+import pytest
+from helpers import mixfunc, query, shares
+from playwright.sync_api import sync_playwright
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.export import files, queries
+from mixfunc_assets.report import page as report
+from mixfunc_assets.report.results import Results
+from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.warehouse.results import open_results
+
+MARKUP = "=</script><img src=x onerror=alert(1)>$^$ 东城"
+
+
+@pytest.fixture(scope="module")
+def marked(demo, tmp_path_factory):
+    """The demo's results with markup for names and verbs, an unmodelled zone, and a change."""
+    folder = tmp_path_factory.mktemp("marked")
+    shutil.copy(demo / "mixfunc.duckdb", folder)
+    with duckdb.connect(folder / "mixfunc.duckdb") as connection:
+        for statement in (
+            "update zones set name = $1",
+            "update about set value = $1 where key = 'city'",
+            "update validation_cell_functions set top_verbs = [$1], top_verb_counts = [1]",
+            "update zone_verb_frequencies set verb = $1 || verb",
+            "update verb_memberships set verb = $1 || verb",
+        ):
+            connection.execute(statement, [MARKUP])
+        for table in ("zone_functions", "zone_mixture", "zone_memberships"):
+            connection.execute(f"delete from {table} where zone_id = '1'")
+        connection.execute("update zones set status = 'too_few_trips' where zone_id = '1'")
+        connection.execute(
+            "insert into zone_function_changes by name select '2024-05' as as_of_month, "
+            "'2024-02' as compared_month, zone_id, function, share, share - 0.3 as previous_share, "
+            "0.3 as change, function = 'outdoor' and share > 0.3 as is_significant from "
+            "zone_functions"
+        )
+    with open_results(folder / "mixfunc.duckdb") as connection:
+        (folder / "report.html").write_text(report.render(Results(connection), []), "utf-8")
+    return folder
+
+
+@pytest.fixture
+def page():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not on the PATH")
+    faults = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        tab = browser.new_context(offline=True, viewport={"width": 1240, "height": 1200}).new_page()
+        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on(
+            "request", lambda request: request.url.startswith("http") and faults.append(request.url)
+        )
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("dialog", lambda dialog: faults.append(dialog.message))
+        yield tab
+    assert not faults
+
+
+def open_and_click(page, folder):
+    page.goto((folder / "report.html").as_uri())
+    page.wait_for_selector("body[data-ready]")
+    page.locator("#map").click(position={"x": 400, "y": 330})
+    return page.wait_for_selector("#place h3").inner_text()
+
+
+def test_a_click_shows_the_places_own_shares_and_leads_to_similar_ones(page, demo):
+    name = open_and_click(page, demo)
+    own = shares(demo).loc[name.removeprefix("Ward ")]
+    function, share, _ = page.inner_text(".share").split()
+    assert (function, int(share[:-1])) == (own.idxmax(), pytest.approx(100 * own.max(), abs=0.6))
+    assert page.is_visible("#week")
+    similar = page.inner_text("#company button")
+    page.click("#company button")
+    assert page.inner_text("#place h3") == similar != name
+
+
+def test_every_layer_repaints_the_map_and_every_figure_loads(page, demo):
+    open_and_click(page, demo)
+    for unit in ("zone", "cell"):
+        page.select_option("#unit", unit)
+        labels = page.locator("#layer option:enabled").all_inner_texts()[:5]
+        pictures = set()
+        for label in labels:
+            page.select_option("#layer", label=label)
+            page.wait_for_timeout(300)
+            pictures.add(page.locator("#map").screenshot())
+        assert len(pictures) == 5
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator("figure img").count() == 12
+    assert page.locator("figure .absent").count() == 2
+
+
+def test_markup_stays_text_and_change_is_mapped(page, marked):
+    assert open_and_click(page, marked) == MARKUP
+    assert MARKUP in page.inner_text("h1")
+    assert page.locator("img[src=x]").count() == 0
+    page.select_option("#layer", label="change since 2024-02")
+    assert "more outdoor" in page.inner_text("#legend")
+
+
+def export(demo, folder, out):
+    return files.export(load_city(demo / "demo.toml"), Warehouse(folder), out)
+
+
+@pytest.mark.parametrize("ending", [".gpkg", ".parquet", ".geojson"])
+def test_gis_exports_have_every_zone_and_a_column_per_function(demo, marked, tmp_path, ending):
+    written = export(demo, marked, tmp_path / f"out{ending}")
+    zones, cells = (
+        gpd.read_parquet(path) if ending == ".parquet" else gpd.read_file(path, layer=layer)
+        for path, layer in ((written[0], "zones"), (written[-1], "cells"))
+    )
+    assert (len(zones), zones.crs.to_epsg(), set(zones["name"])) == (64, 4326, {MARKUP})
+    expected = shares(marked)
+    found = zones.set_index("zone_id")[expected.columns]
+    assert found.loc["1"].isna().all()
+    assert (found.loc[expected.index] - expected).abs().max(axis=None) < 1e-9
+    assert "work" in cells
+
+
+def test_no_spreadsheet_cell_becomes_a_formula(demo, marked, tmp_path):
+    [workbook] = export(demo, marked, tmp_path / "out.xlsx")
+    assert b"<f" not in zipfile.ZipFile(workbook).read("xl/worksheets/sheet1.xml")
+    assert pd.read_excel(workbook, engine="calamine")["name"][0] == MARKUP
+    assert pd.read_csv(export(demo, marked, tmp_path / "out.csv")[0])["name"][0] == f"'{MARKUP}"
+
+
+def test_figures_are_exported_and_sources_are_never_overwritten(demo, tmp_path):
+    assert [path.read_bytes()[:4] for path in export(demo, demo, tmp_path / "city.pdf")] == [
+        b"%PDF"
+    ] * 12
+    with pytest.raises(MixfuncError, match="one of the city's sources"):
+        export(demo, demo, demo / "demo_city/zones.geojson")
+
+
+@pytest.mark.parametrize("path", sorted(queries.EXAMPLES.glob("*.sql")), ids=lambda path: path.stem)
+def test_each_example_query_has_an_answer(marked, path):
+    with open_results(marked / "mixfunc.duckdb") as connection:
+        assert queries.run(connection, str(path)).fetchall()
+
+
+def test_sql_prints_each_format_and_changes_nothing(demo, tmp_path):
+    settings = demo / "demo.toml"
+    alike = json.loads(
+        mixfunc(
+            "sql", settings, "zones_like_this_one", "--set", "zone=7", "--format", "json"
+        ).stdout
+    )
+    assert (
+        alike[0]["zone_id"]
+        == (shares(demo).drop("7") - shares(demo).loc["7"]).abs().sum(axis=1).idxmin()
+    )
+    mixed = pd.read_csv(
+        io.StringIO(mixfunc("sql", settings, "most_mixed_zones", "--format", "csv").stdout)
+    )
+    assert mixed["entropy_bits"][0] == query(demo, "from zone_mixture")["entropy_bits"].max().round(
+        2
+    )
+    assert "Ward 7" in mixfunc("sql", settings, "select name from zones").stdout
+    for statement in ("drop table zones", f"copy zones to '{tmp_path}/x.csv'"):
+        assert mixfunc("sql", settings, statement, check=False).stderr.startswith("Error:")
