@@ -106,14 +106,11 @@ def _network(
         output.bias.data = torch.log(y.mean(dim=0) + 1e-6)
         hidden = [nn.Linear(x.shape[1], first), nn.ReLU(), nn.Linear(first, second), nn.ReLU()]
         network = nn.Sequential(nn.Dropout(0.3), *hidden, output)
-        decay = [
-            {
-                "params": [layer.weight for layer in network if isinstance(layer, nn.Linear)],
-                "weight_decay": 1 / len(x),
-            }
-        ]
-        biases = [{"params": [layer.bias for layer in network if isinstance(layer, nn.Linear)]}]
-        optimiser = torch.optim.Adam([*decay, *biases], lr=0.003)
+        layers = [layer for layer in network if isinstance(layer, nn.Linear)]
+        optimiser = torch.optim.Adam(
+            [layer.weight for layer in layers], 0.003, weight_decay=1 / len(x)
+        )
+        optimiser.add_param_group({"params": [layer.bias for layer in layers], "weight_decay": 0})
         for _ in range(settings.steps):
             batch = torch.randperm(len(x))[:_BATCH]
             optimiser.zero_grad()

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
 from typing import Any
 
 import dagster as dg
@@ -47,12 +46,12 @@ def _layer(site: Site, dbt: Dbt, manifest: dict[str, Any], tag: str) -> dg.Asset
     def layer(context: dg.AssetExecutionContext) -> Iterator[Any]:
         models = sorted(key.path[0] for key in context.selected_asset_keys)
         checks = {key.name: key for key in context.selected_asset_check_keys}
-        sources = {m: "located_posts" if m.endswith("posts") else "located_trips" for m in models}
-        with (
-            MonthlyTables(site.database).rebuilding(sources)
+        sources = {
+            model: "located_posts" if model.endswith("posts") else "located_trips"
+            for model in models
             if is_monthly
-            else nullcontext({}) as stale
-        ):
+        }
+        with MonthlyTables(site.database).rebuilding(sources) as stale:
             results = dbt.run("build", [*models, *checks])
             tests = [result for result in results if result.node.name in checks]
 

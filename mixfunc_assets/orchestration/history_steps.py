@@ -70,7 +70,8 @@ def _basis(
     site: Site, files: dict[str, pd.DataFrame], land_use: pd.DataFrame | None, month: str
 ) -> Basis:
     span = months.between(window.first_month(site.city, month), month)
-    rows, names, inputs = {}, [], []
+    rows: dict[str, int] = {}
+    names, inputs = [], []
     for kind, ledger in files.items():
         read = ledger[(ledger["outcome"] == READ) & ledger["month"].isin(span)]
         rows |= {f"{kind} {m}": int(n) for m, n in read.groupby("month")["row_count"].sum().items()}

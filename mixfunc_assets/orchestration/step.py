@@ -72,7 +72,7 @@ class Step:
         @dg.asset(
             name=self.name,
             deps=upstream,
-            description=inspect.getdoc(self.function) or (published and published.description),
+            description=published.description if published else inspect.getdoc(self.function),
             group_name=self.group,
             kinds=set(self.kinds),
             check_specs=[dg.AssetCheckSpec(self.check, asset=self.name)] if self.check else None,

@@ -87,9 +87,8 @@ def embeddings(results: Results) -> Figure:
             perplexity=min(20, (len(rows) - 1) / 3), metric="cosine", max_iter=400, random_state=0
         )
         colours = dominant[rows["zone_id"]].map(results.colours).tolist()
-        own.scatter(
-            *tsne.fit_transform(points - points.mean(axis=0)).T, c=colours, s=14, linewidths=0
-        )
+        x, y = tsne.fit_transform(points - points.mean(axis=0)).T
+        own.scatter(x, y, c=colours, s=14, linewidths=0)
     drawing.function_legend(
         figure,
         results,

@@ -98,7 +98,7 @@ class Ledger:
     def _account(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
         months = {*self._city.city.months, UNDATED}
         seen: set[object] = set()
-        rows = []
+        rows: list[tuple] = []
         for file, key in zip(files, keys, strict=True):
             landed = Landed.load(self._folder / key)
             about = (file.name, file.source_number, key)

@@ -15,7 +15,7 @@ FILE = "(from GPS traces)"
 def derive(traces: Ledger, trace_files: pd.DataFrame, trips: Ledger) -> pd.DataFrame:
     """Rows for the ledger of trips. A month is redone when it or a month beside it changes."""
     parts = trace_files[trace_files["outcome"] == READ]
-    rows = []
+    rows: list[tuple] = []
     for month in track(sorted(parts["month"].unique()), "finding trips"):
         near = parts[parts["month"].between(months.shift(month, -1), months.shift(month, 1))]
         files = sorted(traces.part(key, m) for key, m in near[["file_key", "month"]].to_numpy())

@@ -1,7 +1,9 @@
 import dagster as dg
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 from helpers import query, shares
 
 from mixfunc_assets.orchestration.dbt_runner import Dbt
@@ -45,7 +47,10 @@ def test_the_mixture_index_is_the_entropy_in_bits(demo):
 
 def test_hourly_flows_agree_with_pandas(demo):
     trips = pd.concat(pd.read_csv(path, parse_dates=[0]) for path in demo.glob("demo_city/trips/*"))
-    times = trips["pickup_time"].dt
+    city = gpd.read_file(demo / "demo_city/zones.geojson").union_all()
+    times = trips["pickup_time"][
+        shapely.intersects_xy(city, trips["pickup_lon"], trips["pickup_lat"])
+    ].dt
     expected = (times.day_of_week * 24 + times.hour).value_counts().sort_index().tolist()
     for table in ("zone_hourly_flows", "cell_hourly_flows"):
         found = query(

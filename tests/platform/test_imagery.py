@@ -5,6 +5,7 @@ import shapely
 import torch
 from helpers import query, shares
 from PIL import Image
+from sklearn.datasets import load_sample_images
 
 from mixfunc_assets.demo.images import draw_view
 from mixfunc_assets.demo.plan import ACTIVITIES, Plan
@@ -55,9 +56,12 @@ def test_shuffled_images_are_not_trusted(demo):
     assert (fused["image_weight"] == 0).all()
 
 
-def test_fast_features_agree_with_the_eager_network():
-    weights, rng = find_weights(None), np.random.default_rng(0)
-    pixels = np.stack([draw_view(np.full(5, 0.2), rng) for _ in range(4)])
+def test_fast_features_of_photographs_agree_with_the_eager_network():
+    weights = find_weights(None)
+    photographs = load_sample_images().images
+    pixels = np.stack(
+        [photo[100:324, left : left + 224] for photo in photographs for left in (0, 300)]
+    )
     images = (torch.tensor(pixels) / 255 - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor(
         [0.229, 0.224, 0.225]
     )

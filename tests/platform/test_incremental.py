@@ -7,7 +7,7 @@ import shutil
 import dagster as dg
 import pandas as pd
 import pytest
-from helpers import small_city
+from helpers import run, small_city
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.orchestration.graph import build_definitions
@@ -111,4 +111,4 @@ def test_only_what_changed_is_redone(tmp_path):
 
     shutil.rmtree(tmp_path / "trips")
     with pytest.raises(MixfuncError, match="disk is mounted"):
-        aggregate(settings, root)
+        run(settings, root)

@@ -1,0 +1,3 @@
+# For Dagster's own commands in a checkout. Each warehouse has an instance of its own.
+telemetry:
+  enabled: false
