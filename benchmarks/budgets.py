@@ -8,7 +8,7 @@ from harness import run, scratch, shares
 
 MODELS = {
     "budgeted": "",
-    "unbudgeted": "semantics = { max_posts = 0, max_words = 0 }\nmobility = { max_steps = 0, "
+    "unbudgeted": "semantics = { max_posts = 0 }\nmobility = { max_steps = 0, "
     "walks = 80, walk_length = 80 }\ndynamics = { steps = 240 }",
 }
 

@@ -23,8 +23,7 @@ MODELS = {
     "seed 1": "seed = 1",
     # The paper's 600 posts would leave a handful of zones.
     "paper": 'preset = "paper"\nevidence = { min_posts = 1 }',
-    "unbudgeted": "semantics = { max_posts = 0, max_words = 0, epochs = 40, posts_per_document = "
-    "1 }\n"
+    "unbudgeted": "semantics = { max_posts = 0, epochs = 40, posts_per_document = 1 }\n"
     "mobility = { max_steps = 0, walks = 80, walk_length = 80 }\ndynamics = { steps = 240 }",
 }
 

@@ -28,9 +28,13 @@ def quantised(
         quant_min=-64, quant_max=63
     )
     config = quantization.QConfig(activation=quantization.MinMaxObserver, weight=weights)
+    mapping = quantization.QConfigMapping().set_global(config)
+    # The first layer stays exact: its rounding spoils the features of flat, dim images.
+    for name in ("conv1", "bn1", "relu"):
+        mapping.set_module_name(name, None)
     images = prepare(_dead_leaves(side))
     with warnings.catch_warnings(action="ignore"), one_thread_each(), torch.no_grad():
-        observed = prepare_fx(network, quantization.QConfigMapping().set_global(config), (images,))
+        observed = prepare_fx(network, mapping, (images,))
         observed(images)
         return convert_fx(observed)
 

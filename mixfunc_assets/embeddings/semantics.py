@@ -11,7 +11,6 @@ from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.settings.model import Intervals, Semantics
 
 _MIN_WORD_COUNT = 5
-_FEWEST_EPOCHS = 3
 
 
 def embed(posts: pd.DataFrame, settings: Semantics, seed: int) -> pd.DataFrame:
@@ -32,9 +31,7 @@ def embed(posts: pd.DataFrame, settings: Semantics, seed: int) -> pd.DataFrame:
     model.build_vocab(documents)
     if not len(model.wv):
         raise NoResultError(f"No word occurs {_MIN_WORD_COUNT} times in the posts.")
-    affordable = max(settings.max_words // model.corpus_total_words, _FEWEST_EPOCHS)
-    epochs = min(settings.epochs, affordable) if settings.max_words else settings.epochs
-    model.train(documents, total_examples=len(documents), epochs=epochs)
+    model.train(documents, total_examples=len(documents), epochs=settings.epochs)
     return pd.DataFrame(model.dv.vectors, zones.rename("zone_id"))
 
 

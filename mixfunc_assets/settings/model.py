@@ -56,7 +56,7 @@ class Mobility(Section, frozen=True):
     walk_length: int = Field(40, ge=2)
     window: PositiveInt = 5
     epochs: PositiveInt = 2
-    max_steps: NonNegativeInt = 300_000
+    max_steps: NonNegativeInt = 1_000_000
 
 
 class Semantics(Section, frozen=True):
@@ -66,8 +66,7 @@ class Semantics(Section, frozen=True):
     epochs: PositiveInt = 20
     # At most so many, to stay under the 10,000 words at which gensim cuts a document silently.
     posts_per_document: int = Field(10, ge=1, le=20)
-    max_posts: NonNegativeInt = 60_000
-    max_words: NonNegativeInt = 5_000_000
+    max_posts: NonNegativeInt = 100_000
 
 
 class Features(Section, frozen=True):
@@ -165,7 +164,7 @@ PAPER: dict[str, dict[str, Any]] = {
         "learning_rate": 0.001,
     },
     "mobility": {"walks": 80, "walk_length": 80, "epochs": 1, "max_steps": 0},
-    "semantics": {"epochs": 40, "posts_per_document": 1, "max_posts": 0, "max_words": 0},
+    "semantics": {"epochs": 40, "posts_per_document": 1, "max_posts": 0},
     "features": {"standardise": False, "dynamics": 1, "commute": 0, "profile": 0, "verbs": 0},
     "clustering": {"k": 5, "fuzziness": 2, "metric": "cosine", "starts": 1, "repeats": 10},
     "naming": {"split": False, "straighten": 0, "max_prototypes": 20},
