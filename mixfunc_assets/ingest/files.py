@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City, Source
+from mixfunc_assets.warehouse.folder import is_written_by_mixfunc
 
 _SHAPEFILE_PARTS = (".dbf", ".shx", ".prj", ".cpg")
 _NOT_DATA = {
@@ -93,4 +94,5 @@ def _is_data(path: Path) -> bool:
         path.is_file()
         and not path.name.startswith(("~$", "_SUCCESS", "Thumbs.db"))
         and path.suffix.lower() not in _NOT_DATA
+        and not is_written_by_mixfunc(path)
     )

@@ -3,8 +3,8 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,79 +15,16 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest import datums, values
 from mixfunc_assets.ingest.files import find_files, is_photo
 from mixfunc_assets.ingest.formats import Batch, Request, sample_batch
-from mixfunc_assets.ingest.formats.columns import plain
 from mixfunc_assets.ingest.geography import Geography
 from mixfunc_assets.onboarding.checking import read_zones
+from mixfunc_assets.onboarding.classes import CLASS_WORDS, match_classes
+from mixfunc_assets.onboarding.groups import Group, patterns_for
 from mixfunc_assets.onboarding.roles import Guess, Guesser, sample_times
 from mixfunc_assets.settings.base import UNKNOWN
 from mixfunc_assets.settings.loading import validated
 from mixfunc_assets.settings.sources import Zones
 
-# Model-written. A class is matched to a function only if its own name says so.
-_CLASS_WORDS = {
-    "land_use": {
-        "residential": "resid|housing|apartment|居住|住宅",
-        "commercial": "commerc|retail|office|business|商业|商务|办公",
-        "public": "public|school|educat|hospital|govern|公共|教育|医疗|行政",
-        "outdoor": r"park\b|outdoor|forest|grass|garden|meadow|绿地|公园",
-        "recreational": "recreational|leisure|entertain|娱乐",
-        "transport": "transport|railway|airport|parking|交通",
-        "industrial": "industr|factory|warehouse|工业|仓储",
-    },
-    "checkins": {
-        "work": "office|professional|公司|办公",
-        "study": "college|universit|school|education|学校|教育",
-        "shopping": "shop|store|mall|购物|商场",
-        "eating": "food|restaurant|dining|餐|美食",
-        "recreation": "entertainment|nightlife|娱乐",
-        "sightseeing": "touris|museum|景点|旅游",
-        "exercise": r"outdoor|gym|\bsport|体育|运动",
-        "rest": "residence|home|住宅",
-        "traffic": "transport|station|交通",
-        "health": "medic|hospital|医",
-    },
-}
 _STRAY_SHARE = 0.02
-
-
-@dataclass
-class _Group:
-    """Files that one section can read."""
-
-    guess: Guess
-    sample: Batch
-    # By file: all its columns, and those that have a role.
-    headers: dict[str, list[str]] = field(default_factory=dict)
-    roles: dict[str, dict[str, str]] = field(default_factory=dict)
-
-    @property
-    def names(self) -> list[str]:
-        return list(self.roles)
-
-    @property
-    def columns(self) -> dict[str, list[str]]:
-        own = self.roles.values()
-        return {
-            role: list(dict.fromkeys(roles[role] for roles in own)) for role in self.guess.columns
-        }
-
-    def admit(self, name: str, header: list[str], guess: Guess) -> bool:
-        """Take the file in, if each role's names, tried in turn, find its column in every file."""
-        if (set(guess.columns), guess.needs) != (set(self.guess.columns), self.guess.needs):
-            return False
-        wider = replace(
-            self, headers=self.headers | {name: header}, roles=self.roles | {name: guess.columns}
-        )
-        for role, names in wider.columns.items():
-            for file, columns in wider.headers.items():
-                found = [name for name in names if plain(name) in map(plain, columns)]
-                is_position = any(name.isdigit() or name == UNKNOWN for name in names)
-                if len(names) > 1 and (
-                    is_position or plain(found[0]) != plain(wider.roles[file][role])
-                ):
-                    return False
-        self.headers, self.roles = wider.headers, wider.roles
-        return True
 
 
 class Draft:
@@ -136,7 +73,7 @@ class Draft:
             )
             return
         files = find_files(Zones(files=list(patterns)), Path())
-        groups: list[_Group] = []
+        groups: list[Group] = []
         guesses: dict[tuple[str, ...], Guess] = {}
         for name, path in files.items():
             batch = _sample(name, path)
@@ -146,9 +83,9 @@ class Draft:
             guess = guesses[tuple(header)]
             self._note_months(batch, guess)
             if not any(group.admit(name, header, guess) for group in groups):
-                groups.append(_Group(guess, batch, {name: header}, {name: guess.columns}))
+                groups.append(Group(guess, batch, {name: header}, {name: guess.columns}))
         for group in groups:
-            own = list(patterns) if len(groups) == 1 else _patterns_for(group.names, list(files))
+            own = list(patterns) if len(groups) == 1 else patterns_for(group.names, list(files))
             self._add_section(
                 kind, [self._relative(pattern) for pattern in own], self._body(kind, group)
             )
@@ -204,7 +141,7 @@ class Draft:
             shares.index
         )
 
-    def _body(self, kind: str, group: _Group) -> list[str]:
+    def _body(self, kind: str, group: Group) -> list[str]:
         lines = [_comment(note) for note in group.guess.notes]
         questions = {
             "crs": "The coordinates are not degrees near the zones. Give their system, such as "
@@ -238,7 +175,7 @@ class Draft:
             lines.append(
                 f"{role} = {_toml(names if len(names) > 1 else _name_or_position(names[0]))}"
             )
-        if kind in _CLASS_WORDS:
+        if kind in CLASS_WORDS:
             lines += [
                 "",
                 f"[{kind}.classes]",
@@ -247,25 +184,17 @@ class Draft:
         return lines
 
     def _classes(self, kind: str, table: pa.Table, column: str) -> list[str]:
-        left = (
-            []
-            if column == UNKNOWN
-            else values.codes(table[column]).to_pandas().value_counts().index.tolist()
+        found = [] if column == UNKNOWN else values.codes(table[column]).to_pylist()
+        matched, left = match_classes(
+            kind, [value for value, _ in Counter(filter(None, found)).most_common()]
         )
-        lines = []
-        for function, words in _CLASS_WORDS[kind].items():
-            if own := [value for value in left if re.search(words, value.lower())]:
-                lines.append(f"{function} = {_toml(own)}")
-                left = [value for value in left if value not in own]
-        question = [
-            self._ask(
-                f"Give the {kind} classes their functions, or leave them out: "
-                f"{', '.join(left[:40])}"
-            )
-        ]
-        return question * bool(left) + (
-            lines or [f"{next(iter(_CLASS_WORDS[kind]))} = {_toml([UNKNOWN])}"]
-        )
+        example = {next(iter(CLASS_WORDS[kind])): [UNKNOWN]}
+        lines = [f"{function} = {_toml(own)}" for function, own in (matched or example).items()]
+        if left:
+            listed = ", ".join(left[:40])
+            question = f"Give the {kind} classes their functions, or leave them out: {listed}"
+            lines.insert(0, self._ask(question))
+        return lines
 
     def _add_section(self, kind: str, patterns: list[str], body: list[str]) -> None:
         self._lines += [
@@ -300,23 +229,6 @@ def _sample(name: str, path: Path, layer: object = None) -> Batch:
     if batch is None or not len(batch.table):
         raise MixfuncError(f"{name} holds no rows.")
     return batch
-
-
-def _patterns_for(own: list[str], every: list[str]) -> list[str]:
-    """A glob for a folder whose files are all in the group, so that later ones are found too."""
-    patterns = []
-    for name in own:
-        wide = Path(name).with_name("*" + "".join(Path(name).suffixes[-2:]))
-        alike = [
-            other
-            for other in every
-            if Path(other).parent == wide.parent and Path(other).match(wide.name)
-        ]
-        is_whole = (
-            set(alike) <= set(own) and len(alike) == len(list(wide.parent.glob(wide.name))) > 1
-        )
-        patterns.append(wide.as_posix() if is_whole else name)
-    return list(dict.fromkeys(patterns))
 
 
 def _name_or_position(column: str) -> str | int:

@@ -9,6 +9,7 @@ from mixfunc_assets.orchestration import (
     cell_validation_steps,
     history_steps,
     image_steps,
+    layer_steps,
     place_steps,
     zone_steps,
     zone_validation_steps,
@@ -23,6 +24,7 @@ from mixfunc_assets.orchestration.writer import writer_resource
 JOB = "refresh"
 STEPS = [
     *place_steps.steps,
+    *layer_steps.steps,
     *zone_steps.steps,
     *history_steps.steps,
     *image_steps.steps,

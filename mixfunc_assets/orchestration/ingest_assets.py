@@ -24,7 +24,7 @@ def ingest_assets(site: Site) -> Iterator[dg.AssetsDefinition | dg.AssetSpec]:
         if patterns:
             yield dg.AssetSpec(
                 f"raw_{kind}",
-                group_name="sources",
+                group_name=_group(kind),
                 kinds={"file"},
                 description=f"Your files of {kind.replace('_', ' ')}.",
                 metadata={"files": ", ".join(patterns)},
@@ -33,6 +33,11 @@ def ingest_assets(site: Site) -> Iterator[dg.AssetsDefinition | dg.AssetSpec]:
         if kind in TIMED_KINDS:
             yield _located_asset(site, kind)
     yield _window_asset(site)
+
+
+def _group(kind: str) -> str:
+    # The zones come before the other sources, which are checked against them.
+    return "places" if kind == "zones" else "sources"
 
 
 def _files_asset(site: Site, kind: str, has_files: bool) -> dg.AssetsDefinition:
@@ -44,7 +49,7 @@ def _files_asset(site: Site, kind: str, has_files: bool) -> dg.AssetsDefinition:
         deps=[f"raw_{kind}"] * has_files
         + ["gps_traces_files"] * has_traces
         + ["source_findings"] * (kind != "zones"),
-        group_name="sources",
+        group_name=_group(kind),
         kinds={"python", "parquet"},
         required_resource_keys=set(WRITER),
     )

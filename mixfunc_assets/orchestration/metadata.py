@@ -8,6 +8,7 @@ import dagster as dg
 import duckdb
 
 from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.warehouse.dictionary import published_tables
 
 # What identifies a person stays out of the run history.
 _PRIVATE = {"user", "user_key", "lon", "lat", "x_metres", "y_metres", "tokens", "verbs", "topics"}
@@ -26,7 +27,9 @@ def describe(
 ) -> dict[str, Any]:
     relation = connection.sql(f"from {table}")
     types = dict(zip(relation.columns, map(str, relation.types), strict=True))
-    columns = [dg.TableColumn(name, type_) for name, type_ in types.items()]
+    published = published_tables().get(table)
+    meanings = {c.name: c.description for c in published.columns} if published else {}
+    columns = [dg.TableColumn(name, type_, meanings.get(name)) for name, type_ in types.items()]
     metadata = {
         "dagster/row_count": relation.shape[0],
         "dagster/column_schema": dg.TableSchema(columns),

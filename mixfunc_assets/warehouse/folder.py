@@ -14,6 +14,24 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City
 
 FORMAT_VERSION = 1
+_FORMAT_FILE = "warehouse.json"
+_ENTRIES = {
+    _FORMAT_FILE,
+    "mixfunc.duckdb",
+    "report.html",
+    "history",
+    "dagster",
+    "derived",
+    "versions",
+}
+
+
+def is_written_by_mixfunc(path: Path) -> bool:
+    """A pattern such as `**/*.parquet` reaches into a warehouse that lies among the sources."""
+    return any(
+        part.name in _ENTRIES and part.with_name(_FORMAT_FILE).exists()
+        for part in (path, *path.parents)
+    )
 
 
 @dataclass(frozen=True)
@@ -57,7 +75,7 @@ class Warehouse:
 
     @property
     def _format_file(self) -> Path:
-        return self.root / "warehouse.json"
+        return self.root / _FORMAT_FILE
 
     def create(self) -> None:
         self._check_format()

@@ -1,8 +1,9 @@
 """Located rows on disk: a Parquet part for each file and month, named after all that made it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -18,8 +19,9 @@ from mixfunc_assets.text.word_lists import WordLists
 from mixfunc_assets.warehouse.ledger import READ, Ledger
 
 _BATCH_ROWS = 250_000
-_TEXT_BATCH_ROWS = 25_000
+_TEXT_BATCH_ROWS = 10_000
 _HEAVY_POSTS = 100_000
+_MOST_PIECES = 8
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,21 @@ class Part:
     month: str
     row_count: int
     path: Path
+    # Of the file's batches, this part is the `piece`-th and every `pieces`-th after it.
+    piece: int = 0
+    pieces: int = 1
+
+    def split(self, rows: int) -> list["Part"]:
+        """Pieces of about so many rows. Each has to read the whole file, so they are few."""
+        pieces = min(max(round(self.row_count / rows), 1), _MOST_PIECES)
+        return [
+            replace(self, row_count=self.row_count // pieces, piece=piece, pieces=pieces)
+            for piece in range(pieces)
+        ]
 
     def derived(self, folder: Path, how: str) -> "Part":
         """Where the part that `how` makes of this one belongs."""
-        name = fingerprint(self.file_key, self.path.name, how)
+        name = fingerprint(self.file_key, self.path.name, self.piece, self.pieces, how)
         path = folder / f"month={self.month}" / f"{name}.parquet"
         return Part(self.file_key, self.month, self.row_count, path)
 
@@ -43,7 +56,9 @@ def read_parts(ledger: Ledger, files: pd.DataFrame) -> list[Part]:
 
 def tokenise(parts: list[Part], words: WordLists, folder: Path, compute: Compute) -> list[Part]:
     how = fingerprint(words, code_fingerprint(PACKAGE / "text"))
-    made, missing = _plan(parts, folder, how)
+    # In pieces, so that a single new month keeps more than one core busy.
+    pieces = [piece for part in parts for piece in part.split(_HEAVY_POSTS)]
+    made, missing = _plan(pieces, folder, how)
     change = partial(_with_tokens, words=words)
     tasks = [partial(_rewrite, old, new, change, _TEXT_BATCH_ROWS) for old, new in missing]
     heavy = sum(old.row_count for old, _ in missing) > _HEAVY_POSTS
@@ -80,7 +95,7 @@ def _plan(parts: list[Part], folder: Path, how: str) -> tuple[list[Part], list[t
 
 
 def _rewrite(old: Part, new: Part, change: Callable[[pa.Table], pa.Table], batch_rows: int) -> None:
-    batches = pq.ParquetFile(old.path).iter_batches(batch_rows)
+    batches = islice(pq.ParquetFile(old.path).iter_batches(batch_rows), old.piece, None, old.pieces)
     tables: Iterator[pa.Table] = (change(pa.Table.from_batches([batch])) for batch in batches)
     first = next(tables)
     with (

@@ -1,0 +1,66 @@
+"""Which files can share one section of the settings."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from mixfunc_assets.ingest.formats import Batch
+from mixfunc_assets.ingest.formats.columns import plain
+from mixfunc_assets.onboarding.roles import Guess
+from mixfunc_assets.settings.base import UNKNOWN
+
+
+@dataclass
+class Group:
+    """Files that one section can read."""
+
+    guess: Guess
+    sample: Batch
+    # By file: all its columns, and those that have a role.
+    headers: dict[str, list[str]] = field(default_factory=dict)
+    roles: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.roles)
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        own = self.roles.values()
+        return {
+            role: list(dict.fromkeys(roles[role] for roles in own)) for role in self.guess.columns
+        }
+
+    def admit(self, name: str, header: list[str], guess: Guess) -> bool:
+        """Take the file in, if each role's names, tried in turn, find its column in every file."""
+        if (set(guess.columns), guess.needs) != (set(self.guess.columns), self.guess.needs):
+            return False
+        wider = replace(
+            self, headers=self.headers | {name: header}, roles=self.roles | {name: guess.columns}
+        )
+        for role, names in wider.columns.items():
+            for file, columns in wider.headers.items():
+                found = [name for name in names if plain(name) in map(plain, columns)]
+                is_position = any(name.isdigit() or name == UNKNOWN for name in names)
+                if len(names) > 1 and (
+                    is_position or plain(found[0]) != plain(wider.roles[file][role])
+                ):
+                    return False
+        self.headers, self.roles = wider.headers, wider.roles
+        return True
+
+
+def patterns_for(own: list[str], every: list[str]) -> list[str]:
+    """A glob for a folder whose files are all in the group, so that later ones are found too."""
+    patterns = []
+    for name in own:
+        wide = Path(name).with_name("*" + "".join(Path(name).suffixes[-2:]))
+        alike = [
+            other
+            for other in every
+            if Path(other).parent == wide.parent and Path(other).match(wide.name)
+        ]
+        is_whole = (
+            set(alike) <= set(own) and len(alike) == len(list(wide.parent.glob(wide.name))) > 1
+        )
+        patterns.append(wide.as_posix() if is_whole else name)
+    return list(dict.fromkeys(patterns))
