@@ -11,7 +11,7 @@ from pathlib import Path
 import big_city
 import pandas as pd
 import psutil
-from harness import scratch, shares
+from harness import query, scratch, shares
 
 from mixfunc_assets.orchestration.instance import open_instance
 from mixfunc_assets.warehouse.database import Database
@@ -85,20 +85,27 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="1 is 9.5 M trips and 2.8 M posts")
     parser.add_argument("--trips", type=float, help="another scale for the trips")
     parser.add_argument("--zones", type=int, default=big_city.ZONES)
+    parser.add_argument("--cell-metres", type=float, default=500)
     parser.add_argument("--first-run-only", action="store_true", help="no recipe and no 13th month")
     options = parser.parse_args()
     trips = options.trips or options.scale
 
     folder = scratch(f"scale-{trips:g}-{options.scale:g}-{options.zones}")
     big_city.write(folder, trips, options.scale, options.zones)
+    with (folder / "city.toml").open("a") as settings:
+        settings.write(f"\n[model.grid]\ncell_metres = {options.cell_metres}\n")
     shutil.rmtree(folder / "warehouse", ignore_errors=True)
     for path in folder.glob("*/2017-01.csv"):
         path.unlink()
 
     runs = {"first run": measure(folder)}
     planted = pd.read_csv(folder / "planted_shares.csv", dtype={"zone_id": str}, index_col=0)
-    recovery = shares(folder / "warehouse/mixfunc.duckdb").corrwith(planted)
+    results = folder / "warehouse/mixfunc.duckdb"
+    recovery = shares(results).corrwith(planted)
     print("r with the planted shares:", recovery.round(3).to_dict())
+    [cells] = query(results, "select count(distinct cell_id) as n from cell_functions")["n"]
+    megabytes = (folder / "warehouse/report.html").stat().st_size / 1e6
+    print(f"Report: {megabytes:.1f} MB, with {options.zones:,} zones and {cells:,} cells")
     if not options.first_run_only:
         compare_with_recipe(folder, runs["first run"])
         runs["nothing to do"] = measure(folder)

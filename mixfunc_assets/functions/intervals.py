@@ -15,7 +15,7 @@ _Z_90 = norm.ppf(0.95)
 _STARTS_PER_DRAW = 6
 # With far more data the networks learn a somewhat different space, which no redraw can show.
 # Its standard error, at a share of 0 and on top at 0.5, is measured by benchmarks/intervals.py.
-_DRIFT_AT_ZERO, _DRIFT_AT_HALF = 0.008, 0.045
+_DRIFT_AT_ZERO, _DRIFT_AT_HALF = 0.008, 0.057
 
 
 def shares_with_intervals(

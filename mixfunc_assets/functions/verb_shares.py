@@ -6,11 +6,12 @@ from scipy import sparse
 
 def function_counts(frequencies: pd.DataFrame, place: str, matrix: pd.DataFrame) -> pd.DataFrame:
     """V × M: places × functions, whose rows sum to each place's number of activity verbs."""
-    verbs = matrix.index.get_indexer(frequencies["verb"])
-    known = frequencies[verbs >= 0]
+    # Most verbs name no activity, and dropping them is far quicker than looking them up.
+    known = frequencies[frequencies["verb"].isin(matrix.index)]
+    verbs = matrix.index.get_indexer(known["verb"])
     rows, places = pd.factorize(known[place], sort=True)
     counts = sparse.csr_array(
-        (known["frequency"].to_numpy(float), (rows, verbs[verbs >= 0])), (len(places), len(matrix))
+        (known["frequency"].to_numpy(float), (rows, verbs)), (len(places), len(matrix))
     )
     return pd.DataFrame(counts @ matrix.to_numpy(), places.rename(place), matrix.columns)
 

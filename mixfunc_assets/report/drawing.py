@@ -4,6 +4,7 @@ import base64
 import io
 import logging
 import math
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -22,11 +23,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.path import Path
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
+from PIL import Image
 
 from mixfunc_assets.report.colours import INK, MUTED, NO_EVIDENCE
 from mixfunc_assets.report.results import Results
 
 WIDTH_INCHES = 10
+_PNG_IN_SVG = re.compile(rb'(?<=href=")data:image/png;base64,([^"]+)')
 _CHINESE_FONTS = (
     "Noto Sans CJK SC",
     "Noto Sans CJK JP",
@@ -184,8 +187,20 @@ def readable(names: pd.Index) -> list[str]:
 def as_data_url(figure: Figure, kind: str = "svg") -> str:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=130 if kind == "svg" else 80)
-    media_type = "image/svg+xml" if kind == "svg" else f"image/{kind}"
-    return f"data:{media_type};base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    if kind != "svg":
+        return _data_url(kind, buffer.getvalue()).decode()
+    return _data_url("svg+xml", _PNG_IN_SVG.sub(_as_webp, buffer.getvalue())).decode()
+
+
+def _as_webp(png: re.Match[bytes]) -> bytes:
+    """Maps are most of a large city's report, and a fraction of the size this way."""
+    buffer = io.BytesIO()
+    Image.open(io.BytesIO(base64.b64decode(png[1]))).save(buffer, "webp", quality=90, method=2)
+    return _data_url("webp", buffer.getvalue())
+
+
+def _data_url(kind: str, content: bytes) -> bytes:
+    return f"data:image/{kind};base64,".encode() + base64.b64encode(content)
 
 
 def rings(shape: shapely.Geometry) -> list[list[np.ndarray]]:

@@ -65,11 +65,7 @@ def describe(results: Results, unit: str) -> dict[str, Any]:
 
 def telling_verbs(results: Results, unit: str) -> pd.Series:
     """For each place, the activity verbs that are most above what its number of verbs suggests."""
-    rows, known = (
-        results.table(f"{unit}_verb_frequencies"),
-        results.table("verb_memberships")["verb"],
-    )
-    rows = rows[rows["verb"].isin(known)]
+    rows = results.activity_verbs(unit)
     in_place, in_city = (
         rows.groupby(key)["frequency"].transform("sum") for key in (f"{unit}_id", "verb")
     )

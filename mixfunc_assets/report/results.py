@@ -102,6 +102,11 @@ class Results:
     def outlines(self, unit: str) -> pd.Series:
         return self.zone_outlines if unit == "zone" else self.cell_outlines
 
+    def activity_verbs(self, unit: str) -> pd.DataFrame:
+        """The frequencies of the verbs that have a function, which are few of all."""
+        query = f"from {unit}_verb_frequencies semi join verb_memberships using (verb) order by all"
+        return pd.DataFrame(self._connection.sql(query).to_arrow_table().to_pandas())
+
     def weeks(self, unit: str, places: pd.Index) -> np.ndarray:
         """Places × (departures, arrivals) × hours of the week."""
         flows, counts = self.table(f"{unit}_hourly_flows"), np.zeros((len(places), 2, 168))
