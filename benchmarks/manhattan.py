@@ -21,6 +21,7 @@ USES = {"residential": [1, 2, 3, 4], "commercial": [5]}
 MODELS = {
     "recommended": "",
     "seed 1": "seed = 1",
+    "auto k": 'clustering = { k = "auto" }',
     # The paper's 600 posts would leave a handful of zones.
     "paper": 'preset = "paper"\nevidence = { min_posts = 1 }',
     "unbudgeted": "semantics = { max_posts = 0, epochs = 40, posts_per_document = 1 }\n"
@@ -115,6 +116,7 @@ def public_tasks(results) -> pd.DataFrame:
         "all features": pd.concat(blocks, axis=1),
         "without volume": pd.concat(blocks, axis=1).drop(columns="volume"),
         "mobility alone": blocks["mobility"],
+        "volume alone": blocks["volume"],
         "centroids alone": unit(read_zones(results).loc[labels.index, ["x", "y"]]),
     }
     scores = {}
@@ -155,12 +157,8 @@ if __name__ == "__main__":
         except MixfuncError as error:
             print(error)
             continue
-        print(
-            query(results, "from left_out where table_name in ('zone_functions', 'cell_functions')")
-            .to_numpy()
-            .tolist()
-        )
         if (found := shares(results)).empty:
+            print(*query(results, "from left_out where table_name = 'zone_functions'")["reason"])
             continue
         print(*(f"{key}: {value}" for key, value in land_use_scores(results).items()), sep="\n")
         if first is None:
@@ -168,7 +166,4 @@ if __name__ == "__main__":
             print(public_tasks(results).round(3))
         else:
             moved = found.sub(first, fill_value=0).loc[found.index].abs().sum(axis=1).mean() / 2
-            print(
-                f"part of a zone's shares that moved: {moved:.3f}",
-                flush=True,
-            )
+            print(f"part of a zone's shares that moved: {moved:.3f}", flush=True)

@@ -5,6 +5,7 @@ itself, and the pieces of one name are pooled into at most k prototypes.
 """
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -77,12 +78,17 @@ def find(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) 
 def _pieces(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) -> list[_Piece]:
     data = clustered.data
     pieces = _named_clusters(clustered.starts, data, land_use, settings)
-    found = [name for name, total in _totals(pieces).items() if total.max() >= _WORTH_NAMING]
-    pieces = [piece for piece in pieces if piece.function in found]
-    totals = _totals(pieces)
-    shares = np.stack(list(totals.values()), axis=1) + 1e-300
-    whole = shares / shares.sum(axis=1, keepdims=True)
-    straight = straighten(whole, clustered.points, data.reliability, settings.straighten)
+    # Straightening flattens a doubtful function, and dropping one raises the others.
+    while True:
+        totals = _totals(pieces)
+        shares = np.stack(list(totals.values()), axis=1) + 1e-300
+        whole = shares / shares.sum(axis=1, keepdims=True)
+        straight = straighten(whole, clustered.points, data.reliability, settings.straighten)
+        is_trace = np.minimum(shares.max(axis=0), straight.max(axis=0)) < _WORTH_NAMING
+        if is_trace.all() or not is_trace.any():
+            break
+        traces = set(compress(totals, is_trace))
+        pieces = [piece for piece in pieces if piece.function not in traces]
     singular = naming.singular(data, land_use, settings)
     leading = [name for name, most in zip(totals, straight.max(axis=0), strict=True) if most >= 0.5]
     singular = singular.drop(columns=leading, errors="ignore")

@@ -120,6 +120,8 @@ def _fusion(site: Site, left_out: dict[str, str]) -> str:
         else "left as they are"
     )
     why = left_out.get("validation_imagery", "The images showed no skill in held-out blocks.")
+    if not site.city.street_images:
+        why = "No street images were given."
     return f"Sparse cells are {how}, without imagery. {why}"
 
 

@@ -1,6 +1,7 @@
 """The figures of Ye et al., from a city's own results. Each docstring is the figure's caption."""
 
 import unicodedata
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.gridspec import GridSpec
 from matplotlib.textpath import text_to_path
 
 from mixfunc_assets.functions.verb_memberships import OTHER
@@ -19,6 +21,7 @@ _FUNCTIONS_SHOWN = 4
 _PLACES_SHOWN = 3
 _TRIPS_FOR_A_SIGNATURE = 50
 _CLOUD_POINTS = (165, 100)
+_SIGNATURE_INCHES = 2.2
 
 
 def verb_clouds(results: Results) -> Figure:
@@ -95,6 +98,10 @@ def typical_places(results: Results) -> Figure:
     figure, axes = drawing.map_panels(
         results, len(functions) * (1 + bool(len(signatures))), len(functions)
     )
+    if len(signatures):
+        inches = [figure.get_figheight() / 2, _SIGNATURE_INCHES]
+        figure.set_figheight(sum(inches))
+        cast(GridSpec, axes[0].get_gridspec()).set_height_ratios(inches)
     for number, function in enumerate(functions):
         own, colour = places[places["function"] == function], results.colours[function]
         fills = dict.fromkeys(results.cell_outlines.index, "white") | dict.fromkeys(
@@ -133,8 +140,6 @@ def typical_places(results: Results) -> Figure:
                 ylabel="Share of arrivals" * (not number),
                 xticks=[0, 6, 12, 18, 23],
                 ylim=0,
-                box_aspect=0.9,
-                anchor="N",
             )
             below.yaxis.set_major_formatter("{x:.0%}")
             if len(shown):

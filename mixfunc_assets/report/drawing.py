@@ -162,7 +162,7 @@ def heat_map(axes: Axes, r: pd.DataFrame, p_values: pd.DataFrame | None, title: 
     for (row, column), value in np.ndenumerate(r.to_numpy(float)):
         if np.isfinite(value):
             star = "*" * bool(p_values is not None and p_values.iat[row, column] < 0.05)
-            colour = "white" if abs(value) > 0.6 else INK
+            colour = "white" if abs(value) > 0.5 else INK
             text = axes.text(
                 column + 0.5,
                 row + 0.5,

@@ -89,7 +89,7 @@ def week_chart() -> Any:
         toolbar_location=None,
         x_range=(0, 167),
         outline_line_color=None,
-        y_axis_label="trips per hour",
+        y_axis_label="trips, all weeks",
     )
     plot.varea("hour", 0, "arrivals", source=source, color=MUTED, alpha=0.6)
     plot.line("hour", "departures", source=source, color=INK)

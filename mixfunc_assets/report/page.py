@@ -85,6 +85,7 @@ def _figure(results: Results, draw: Callable[[Results], Figure]) -> dict[str, An
 def _portrait(results: Results, function: str) -> dict[str, Any]:
     shares = results.shares("zone")
     top = shares[function].nlargest(4)
+    top = top[top >= top.iloc[0] / 10]
     names = results.table("zones").set_index("zone_id")["name"]
     # The prototype that leads where the function is strongest.
     memberships = results.table("zone_memberships").merge(results.table("prototypes"))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from mixfunc_assets.functions.naming import UNNAMED, without_number
 from mixfunc_assets.report.places import latest_changes
 from mixfunc_assets.report.results import Results
@@ -18,7 +20,7 @@ def zone_statements(results: Results) -> Iterator[str]:
     if not zones["departures"].any():
         yield "These functions rest on posts alone, which is much weaker evidence than trips."
 
-    scores = results.table("validation_land_use")
+    scores, shares = results.table("validation_land_use"), results.shares("zone")
     alike = scores[scores["function"] == scores["land_use"]].sort_values(
         "pearson_r", ascending=False
     )
@@ -32,21 +34,19 @@ def zone_statements(results: Results) -> Iterator[str]:
             if row.pearson_r >= 0.45
             else "loosely"
         )
+        caveat = ", which rests on one zone" * _rests_on_one(shares.get(row.function))
         verdicts.setdefault(how if is_real else "no better than chance", []).append(
-            f"{row.function} (r = {row.pearson_r:.2f})"
+            f"{row.function} (r = {row.pearson_r:.2f}{caveat})"
         )
     if verdicts:
         parts = "; ".join(f"{how} for {', '.join(names)}" for how, names in verdicts.items())
         yield f"Against land use that was held back, the shares agree {parts}."
     if unchecked := [
         f
-        for f in results.shares("zone").columns
+        for f in shares.columns
         if f not in set(alike["function"]) and without_number(f) != UNNAMED
     ]:
-        yield (
-            f"Nothing independent confirms {', '.join(unchecked)}: there is no land use to "
-            "compare with."
-        )
+        yield (f"Nothing independent confirms {', '.join(unchecked)}: no such land use is given.")
 
     if not (changes := latest_changes(results)).empty:
         changed = changes.groupby("zone_id")["is_significant"].any()
@@ -54,6 +54,13 @@ def zone_statements(results: Results) -> Iterator[str]:
             f"{changed.sum():,} of {len(changed):,} zones have changed beyond noise since "
             f"{changes['compared_month'].iloc[0]}."
         )
+
+
+def _rests_on_one(shares: pd.Series | None) -> bool:
+    if shares is None:
+        return False
+    squares = (shares - shares.mean()) ** 2
+    return bool(squares.max() > squares.sum() / 2)
 
 
 def cell_statements(results: Results) -> Iterator[str]:

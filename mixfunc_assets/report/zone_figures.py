@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.report import drawing
@@ -87,7 +88,9 @@ def embeddings(results: Results) -> Figure:
             perplexity=min(20, (len(rows) - 1) / 3), metric="cosine", max_iter=400, random_state=0
         )
         colours = dominant[rows["zone_id"]].map(results.colours).tolist()
-        x, y = tsne.fit_transform(points - points.mean(axis=0)).T
+        # Its threads spin while they wait, which takes many times longer on a busy machine.
+        with threadpool_limits(1):
+            x, y = tsne.fit_transform(points - points.mean(axis=0)).T
         own.scatter(x, y, c=colours, s=14, linewidths=0)
     drawing.function_legend(
         figure,

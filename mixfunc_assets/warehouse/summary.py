@@ -71,7 +71,10 @@ def _shares(results: duckdb.DuckDBPyConnection, unit: str) -> list[tuple[str, st
         f"select function, avg(share) as mean from {unit}_functions "
         f"join {unit}s using ({unit}_id) where status = 'modelled' group by all order by mean desc"
     )
-    functions = ", ".join(f"{function} {mean:.0%}" for function, mean in means.fetchall())
+    functions = ", ".join(
+        f"{function} {mean:.0%}" if mean > 0.005 else f"{function} <1%"
+        for function, mean in means.fetchall()
+    )
     return [
         (f"{unit.title()}s", f"{modelled:,} of {total:,} modelled" + f" ({others})" * bool(others)),
         (f"{unit.title()} functions", functions),
