@@ -8,8 +8,8 @@ from harness import run, scratch, shares
 
 MODELS = {
     "budgeted": "",
-    "unbudgeted": "semantics = { max_posts = 0 }\nmobility = { max_steps = 0, "
-    "walks = 80, walk_length = 80 }\ndynamics = { steps = 240 }",
+    "unbudgeted": "semantics = { max_posts = 0 }\nmobility = { max_steps = 0 }\n"
+    "dynamics = { steps = 240 }",
 }
 
 if __name__ == "__main__":

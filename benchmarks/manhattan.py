@@ -24,8 +24,8 @@ MODELS = {
     "auto k": 'clustering = { k = "auto" }',
     # The paper's 600 posts would leave a handful of zones.
     "paper": 'preset = "paper"\nevidence = { min_posts = 1 }',
-    "unbudgeted": "semantics = { max_posts = 0, epochs = 40, posts_per_document = 1 }\n"
-    "mobility = { max_steps = 0, walks = 80, walk_length = 80 }\ndynamics = { steps = 240 }",
+    "unbudgeted": "semantics = { max_posts = 0, posts_per_document = 1 }\n"
+    "mobility = { max_steps = 0 }\ndynamics = { steps = 240 }",
 }
 
 

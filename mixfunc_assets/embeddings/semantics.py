@@ -1,5 +1,6 @@
 """Activity semantics: PV-DM with each zone as a document (Hu et al., section 3.1.3)."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -31,7 +32,7 @@ def embed(posts: pd.DataFrame, settings: Semantics, seed: int) -> pd.DataFrame:
     model.build_vocab(documents)
     if not len(model.wv):
         raise NoResultError(f"No word occurs {_MIN_WORD_COUNT} times in the posts.")
-    model.train(documents, total_examples=len(documents), epochs=settings.epochs)
+    model.train(documents, total_examples=len(documents), epochs=_epochs(len(posts), settings))
     return pd.DataFrame(model.dv.vectors, zones.rename("zone_id"))
 
 
@@ -49,6 +50,12 @@ def embed_draws(
             for training, sample in enumerate([posts, *redrawn])
         ]
     return [training.result() for training in trainings]
+
+
+def _epochs(posts: int, settings: Semantics) -> int:
+    """A small corpus gains from every epoch. One that fills the budget needs only half of them."""
+    affordable = math.ceil(settings.epochs * settings.max_posts / (2 * posts))
+    return min(settings.epochs, affordable or settings.epochs)
 
 
 def _documents(tokens: pd.Series, zones: np.ndarray, posts_each: int) -> list[TaggedDocument]:

@@ -52,10 +52,10 @@ class Mobility(Section, frozen=True):
     dimensions: int = Field(32, ge=2, multiple_of=2)
     p: PositiveFloat = 1
     q: tuple[PositiveFloat, PositiveFloat] = (0.5, 2)
-    walks: PositiveInt = 30
-    walk_length: int = Field(40, ge=2)
+    walks: PositiveInt = 80
+    walk_length: int = Field(80, ge=2)
     window: PositiveInt = 5
-    epochs: PositiveInt = 2
+    epochs: PositiveInt = 1
     max_steps: NonNegativeInt = 1_000_000
 
 
@@ -63,7 +63,7 @@ class Semantics(Section, frozen=True):
     dimensions: PositiveInt = 32
     window: PositiveInt = 5
     negatives: PositiveInt = 5
-    epochs: PositiveInt = 20
+    epochs: PositiveInt = 40
     # At most so many, to stay under the 10,000 words at which gensim cuts a document silently.
     posts_per_document: int = Field(10, ge=1, le=20)
     max_posts: NonNegativeInt = 100_000
@@ -163,8 +163,8 @@ PAPER: dict[str, dict[str, Any]] = {
         "steps": 400,
         "learning_rate": 0.001,
     },
-    "mobility": {"walks": 80, "walk_length": 80, "epochs": 1, "max_steps": 0},
-    "semantics": {"epochs": 40, "posts_per_document": 1, "max_posts": 0},
+    "mobility": {"max_steps": 0},
+    "semantics": {"posts_per_document": 1, "max_posts": 0},
     "features": {"standardise": False, "dynamics": 1, "commute": 0, "profile": 0, "verbs": 0},
     "clustering": {"k": 5, "fuzziness": 2, "metric": "cosine", "starts": 1, "repeats": 10},
     "naming": {"split": False, "straighten": 0, "max_prototypes": 20},
