@@ -29,9 +29,19 @@ MODELS = {
 }
 
 
+# The defaults on other data: the settings file, and its first and last month.
+SAMPLES = {
+    "2012-2013": ("manhattan.toml", "2012-01", "2013-12"),
+    "2014-2017": ("manhattan.toml", "2014-01", "2017-12"),
+    "taxi zones": ("new_york.toml", "2012-01", "2017-12"),
+}
+
+
 def results_of(name: str):
-    settings = sample_settings("new_york/manhattan.toml", without=("land_use", "checkins"))
-    return run(scratch("manhattan"), f"{settings}\n[model]\n{MODELS[name]}")
+    file, first, last = SAMPLES.get(name, ("manhattan.toml", "2012-01", "2017-12"))
+    settings = sample_settings(f"new_york/{file}", ("land_use", "checkins", "street_images"))
+    settings = settings.replace('"2012-01"', f'"{first}"').replace('"2017-12"', f'"{last}"')
+    return run(scratch("manhattan"), f"{settings}\n[model]\n{MODELS.get(name, '')}")
 
 
 def floor_area(zones: gpd.GeoDataFrame) -> pd.DataFrame:
@@ -148,7 +158,7 @@ def public_tasks(results) -> pd.DataFrame:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="*", default=list(MODELS))
+    parser.add_argument("models", nargs="*", default=[*MODELS, *SAMPLES])
     first = None
     for name in parser.parse_args().models:
         print(f"\n{name}")
@@ -161,6 +171,8 @@ if __name__ == "__main__":
             print(*query(results, "from left_out where table_name = 'zone_functions'")["reason"])
             continue
         print(*(f"{key}: {value}" for key, value in land_use_scores(results).items()), sep="\n")
+        if name in SAMPLES:
+            continue
         if first is None:
             first = found
             print(public_tasks(results).round(3))
