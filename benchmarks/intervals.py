@@ -40,9 +40,8 @@ def draw(name: str, seed: int, times: int) -> pd.DataFrame:
 
 
 def coverage(name: str, draws: int) -> dict[str, float]:
-    truth = draw(name, 0, LARGE)[["zone_id", "function", "share"]].rename(
-        columns={"share": "truth"}
-    )
+    large = draw(name, 0, LARGE)
+    truth = large[["zone_id", "function", "share"]].rename(columns={"share": "truth"})
     rows = pd.concat(draw(name, seed, 1) for seed in range(1, draws + 1)).merge(truth, how="left")
     rows = rows.fillna({"truth": 0.0})
     holds = rows["truth"].between(rows["share_low"], rows["share_high"])
@@ -52,6 +51,7 @@ def coverage(name: str, draws: int) -> dict[str, float]:
         "coverage, thinner half": holds[is_thin].mean(),
         "width, thinner half": width[is_thin].mean(),
         "width, busier half": width[~is_thin].mean(),
+        "width, large sample": (large["share_high"] - large["share_low"]).mean(),
     }
 
 
