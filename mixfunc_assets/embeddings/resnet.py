@@ -3,53 +3,70 @@
 import pickle
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.torch
 import torch
 import torchvision
 from PIL import Image, ImageOps
+from threadpoolctl import threadpool_limits
+from torch.nn.utils import fuse_conv_bn_eval
 
 from mixfunc_assets import limits
-from mixfunc_assets.embeddings import quantise
-from mixfunc_assets.embeddings.torch_device import best_device
+from mixfunc_assets.embeddings import winograd
+from mixfunc_assets.embeddings.torch_device import best_device, one_thread_each
 from mixfunc_assets.errors import MixfuncError
 
 FEATURES = 512
 _SIDE = 224
-_BATCH = 16
+_BATCH, _EARLY_BATCH = 32, 4
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
 def encode_files(paths: list[Path], weights: Path) -> list[np.ndarray | str]:
     """512 features for each image, or the reason why it has none."""
+    threads = torch.get_num_threads()
+    batches = [paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH)]
+    _fast_network(weights)
+    # A batch per core: that is quicker than all cores on each, and rounds alike on any number.
     with (
-        ThreadPoolExecutor(torch.get_num_threads()) as pool,
+        one_thread_each(),
+        threadpool_limits(1),
         warnings.catch_warnings(action="ignore"),
+        ThreadPoolExecutor(threads) as pool,
     ):
-        results = list(pool.map(_load, paths))
-    usable = [index for index, result in enumerate(results) if not isinstance(result, str)]
-    for start in range(0, len(usable), _BATCH):
-        batch = usable[start : start + _BATCH]
-        for index, features in zip(
-            batch, encode(np.stack([results[i] for i in batch]), weights), strict=True
-        ):
-            results[index] = features
-    return results
+        return list(chain.from_iterable(pool.map(partial(_encode_batch, weights=weights), batches)))
+
+
+def _encode_batch(paths: list[Path], weights: Path) -> list[np.ndarray | str]:
+    loaded = [_load(path) for path in paths]
+    usable = [pixels for pixels in loaded if not isinstance(pixels, str)]
+    features = iter(encode(np.stack(usable), weights) if usable else ())
+    return [result if isinstance(result, str) else next(features) for result in loaded]
 
 
 def encode(pixels: np.ndarray, weights: Path) -> np.ndarray:
-    """From bytes as images × height × width × RGB."""
-    with torch.inference_mode(), warnings.catch_warnings(action="ignore"):
-        return np.asarray(_fast_network(weights)(_normalised(pixels)).cpu())
+    """From bytes as images × 224 × 224 × RGB."""
+    early, late = _fast_network(weights)
+    # The early layers' large maps fit the processor's cache only for a few images at a time.
+    step = _EARLY_BATCH if best_device().type == "cpu" else len(pixels)
+    with torch.inference_mode():
+        maps = [early(_normalised(pixels[at : at + step])) for at in range(0, len(pixels), step)]
+        return np.asarray(late(torch.cat(maps)).mean(dim=(2, 3)).cpu())
 
 
 def _normalised(pixels: np.ndarray) -> torch.Tensor:
     device = best_device()
-    mean, deviation = (torch.tensor(values, device=device) * 255 for values in (_MEAN, _DEVIATION))
-    return ((torch.from_numpy(pixels).to(device) - mean) / deviation).permute(0, 3, 1, 2)
+    # Whole rows of them, since broadcasting over three channels is slow.
+    mean, deviation = (
+        255 * torch.tensor(values, device=device).repeat(_SIDE, 1) for values in (_MEAN, _DEVIATION)
+    )
+    images = torch.from_numpy(pixels).to(device).float()
+    return images.sub_(mean).div_(deviation).permute(0, 3, 1, 2)
 
 
 def network(weights: Path) -> torch.nn.Module:
@@ -69,10 +86,24 @@ def network(weights: Path) -> torch.nn.Module:
 
 
 @cache
-def _fast_network(weights: Path) -> torch.nn.Module:
-    if best_device().type == "cpu" and quantise.is_supported():
-        return quantise.quantised(network(weights), _normalised, _SIDE)
-    return network(weights).to(best_device())
+def _fast_network(weights: Path) -> tuple[torch.nn.Module, torch.nn.Module]:
+    """The early and the late layers."""
+    resnet = network(weights)
+    for (name, layer), (next_name, next_layer) in pairwise(list(resnet.named_modules())):
+        if isinstance(layer, torch.nn.Conv2d):
+            fused: Any = fuse_conv_bn_eval(layer, next_layer)
+            if best_device().type == "cpu" and (layer.kernel_size, layer.stride) == (
+                (3, 3),
+                (1, 1),
+            ):
+                fused = winograd.Convolution(fused)
+            resnet.set_submodule(name, fused)
+            resnet.set_submodule(next_name, torch.nn.Identity())
+    resnet.to(best_device(), memory_format=torch.channels_last)
+    # Pooling first gives the same maps, with a quarter as many values to rectify.
+    stem = (resnet.conv1, resnet.maxpool, resnet.relu)
+    early = torch.nn.Sequential(*stem, resnet.layer1, resnet.layer2)
+    return early, torch.nn.Sequential(resnet.layer3, resnet.layer4)
 
 
 def _load(path: Path) -> np.ndarray | str:

@@ -20,7 +20,7 @@ from mixfunc_assets.warehouse.contents import content_keys
 from mixfunc_assets.warehouse.folder import Warehouse
 
 # Raise it when a change to decoding or encoding changes the features.
-_RECIPE = 1
+_RECIPE = 2
 _SHARD_IMAGES = 256
 _SCHEMA = pa.schema(
     {"image_key": pa.string(), "outcome": pa.string(), "vector": pa.list_(pa.float16())}

@@ -66,7 +66,7 @@ def test_fast_features_of_photographs_agree_with_the_eager_network():
         [0.229, 0.224, 0.225]
     )
     eager = resnet.network(weights)(images.permute(0, 3, 1, 2))
-    assert torch.cosine_similarity(eager, torch.tensor(resnet.encode(pixels, weights))).min() > 0.99
+    np.testing.assert_allclose(resnet.encode(pixels, weights), eager.detach(), atol=2e-3)
 
 
 def test_no_image_is_encoded_twice_and_bad_ones_are_counted(tmp_path):
