@@ -1,11 +1,12 @@
-{# The months that this model must rebuild, as literals so that DuckDB opens only their files. #}
+{# The months that this model must rebuild. The empty one keeps a query valid without any. #}
+{% macro stale_month_list() -%}
+    {%- set query = "select month from main.stale_months where name = '" ~ this.name ~ "'" -%}
+    {{- return([""] + (run_query(query).columns[0].values() | list if execute else [])) -}}
+{%- endmacro %}
+
+{# As literals, so that DuckDB opens only their files. #}
 {% macro stale_months() -%}
-    {%- set months = [] -%}
-    {%- if execute -%}
-        {%- set query = "select month from main.stale_months where name = '" ~ this.name ~ "'" -%}
-        {%- set months = run_query(query).columns[0].values() -%}
-    {%- endif -%}
-    (''{% for month in months %}, '{{ month }}'{% endfor %})
+    ('{{ stale_month_list() | join("', '") }}')
 {%- endmacro %}
 
 {# dbt's delete+insert would leave behind a month that has become empty. #}

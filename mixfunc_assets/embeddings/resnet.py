@@ -88,7 +88,7 @@ def network(weights: Path) -> torch.nn.Module:
 @cache
 def _fast_network(weights: Path) -> tuple[torch.nn.Module, torch.nn.Module]:
     """The early and the late layers."""
-    resnet = network(weights)
+    resnet: Any = network(weights)
     for (name, layer), (next_name, next_layer) in pairwise(list(resnet.named_modules())):
         if isinstance(layer, torch.nn.Conv2d):
             fused: Any = fuse_conv_bn_eval(layer, next_layer)

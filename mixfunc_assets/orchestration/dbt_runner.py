@@ -9,6 +9,7 @@ from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import DBT_PROJECT, code_fingerprint, fingerprint
 from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.warehouse.database import THREADS
 
 
 class Dbt:
@@ -53,6 +54,7 @@ class Dbt:
         from dbt.cli.main import dbtRunner
 
         os.environ["MIXFUNC_BUILD_DATABASE"] = str(self._site.database.path)
+        os.environ["MIXFUNC_BUILD_THREADS"] = str(THREADS)
         options = {
             "project-dir": DBT_PROJECT,
             "profiles-dir": DBT_PROJECT,

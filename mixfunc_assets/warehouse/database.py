@@ -1,5 +1,6 @@
 """The private DuckDB file in which dbt and the learning steps work. It holds only derived data."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from mixfunc_assets.fingerprints import DBT_PROJECT, PACKAGE, code_fingerprint
 from mixfunc_assets.warehouse.folder import Warehouse
 
 MEMORY_LIMIT = "1200MB"
+# Each thread needs its part of that limit, so a machine with many cores would run out of it.
+THREADS = min(os.cpu_count() or 1, 4)
 _BOOKKEEPING = """
 create table step_results (name text primary key, inputs text, skipped_because text);
 create table built_months (name text, month text, inputs text, primary key (name, month));
@@ -52,7 +55,7 @@ class Database:
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
         with duckdb.connect(self.path) as connection:
-            connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
+            connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'; set threads = {THREADS}")
             yield connection
 
     def query(self, sql: str, *parameters: object) -> pd.DataFrame:

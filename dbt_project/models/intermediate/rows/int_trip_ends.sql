@@ -1,6 +1,6 @@
 {{ config(enabled='trips' in var('kinds')) }}
 
-with trips as (
+with trips as not materialized (
     select * from {{ ref('int_trips_judged') }}
     where outcome = 'kept'
 )
