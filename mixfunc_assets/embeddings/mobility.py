@@ -4,13 +4,14 @@ import sys
 import types
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numba
 import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
+from loky import cpu_count
 from scipy import sparse
 
 from mixfunc_assets.embeddings.draws import training_seed
@@ -78,9 +79,13 @@ def random_walks(
     )
     starts = rng.permutation(np.tile(np.arange(graph.shape[0]), rounds))
     draws = rng.random((len(starts), settings.walk_length - 1))
-    walks = _walker()(
-        graph.data, graph.indices, graph.indptr, float(settings.p), float(q), starts, draws
+    walker = partial(
+        _walker(), graph.data, graph.indices, graph.indptr, float(settings.p), float(q)
     )
+    # The random numbers are already drawn, so the walks are the same on any number of cores.
+    with ThreadPoolExecutor(cores := cpu_count()) as pool:
+        pieces = pool.map(walker, np.array_split(starts, cores), np.array_split(draws, cores))
+    walks = np.vstack(list(pieces))
     return [walk[walk >= 0].tolist() for walk in walks]
 
 
@@ -90,7 +95,7 @@ def _walker() -> Callable[..., np.ndarray]:
     # of threads. This one takes pecanpy's transition probabilities and our random numbers.
     transition = import_pecanpy().get_normalized_probs
 
-    @numba.njit
+    @numba.njit(nogil=True)
     def walk(data: Any, indices: Any, indptr: Any, p: Any, q: Any, starts: Any, draws: Any) -> Any:
         walks = np.full((len(starts), draws.shape[1] + 1), -1)
         for number in range(len(starts)):
