@@ -22,7 +22,7 @@ def test_help_imports_nothing_heavy():
 def test_the_installed_wheel_runs_and_is_not_written_to(tmp_path):
     installed = tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", installed, PACKAGE.parent], check=True)
+    subprocess.run([*pip, "--compile", "--target", installed, PACKAGE.parent], check=True)
     before = sorted(installed.rglob("*"))
     settings = small_city(tmp_path / "city", months=("2024-03",))
 
