@@ -31,6 +31,7 @@ def encode_files(paths: list[Path], weights: Path) -> list[np.ndarray | str]:
     """512 features for each image, or the reason why it has none."""
     threads = torch.get_num_threads()
     batches = [paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH)]
+    # Built here, or each thread would build its own.
     _fast_network(weights)
     # A batch per core: that is quicker than all cores on each, and rounds alike on any number.
     with (
@@ -92,10 +93,8 @@ def _fast_network(weights: Path) -> tuple[torch.nn.Module, torch.nn.Module]:
     for (name, layer), (next_name, next_layer) in pairwise(list(resnet.named_modules())):
         if isinstance(layer, torch.nn.Conv2d):
             fused: Any = fuse_conv_bn_eval(layer, next_layer)
-            if best_device().type == "cpu" and (layer.kernel_size, layer.stride) == (
-                (3, 3),
-                (1, 1),
-            ):
+            is_plain = layer.kernel_size == (3, 3) and layer.stride == (1, 1)
+            if is_plain and best_device().type == "cpu":
                 fused = winograd.Convolution(fused)
             resnet.set_submodule(name, fused)
             resnet.set_submodule(next_name, torch.nn.Identity())

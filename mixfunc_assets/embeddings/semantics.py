@@ -54,8 +54,9 @@ def embed_draws(
 
 def _epochs(posts: int, settings: Semantics) -> int:
     """A small corpus gains from every epoch. One that fills the budget needs only half of them."""
-    affordable = math.ceil(settings.epochs * settings.max_posts / (2 * posts))
-    return min(settings.epochs, affordable or settings.epochs)
+    if not settings.max_posts:
+        return settings.epochs
+    return min(settings.epochs, math.ceil(settings.epochs * settings.max_posts / (2 * posts)))
 
 
 def _documents(tokens: pd.Series, zones: np.ndarray, posts_each: int) -> list[TaggedDocument]:

@@ -1,5 +1,4 @@
-"""3 × 3 convolutions with a fifth of the multiplications (Lavin and Gray 2016, "Fast algorithms
-for convolutional neural networks").
+"""3 × 3 convolutions with a fifth of the multiplications, by Winograd's method.
 
 torch's own CPU kernels already multiply as fast as the processor can. Eight-bit arithmetic is no
 quicker on some processors, and changes the features; this changes only their rounding.

@@ -46,7 +46,7 @@ def zone_statements(results: Results) -> Iterator[str]:
         for f in shares.columns
         if f not in set(alike["function"]) and without_number(f) != UNNAMED
     ]:
-        yield (f"Nothing independent confirms {', '.join(unchecked)}: no such land use is given.")
+        yield f"Nothing independent confirms {', '.join(unchecked)}: no such land use is given."
 
     if not (changes := latest_changes(results)).empty:
         changed = changes.groupby("zone_id")["is_significant"].any()

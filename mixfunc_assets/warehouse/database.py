@@ -1,12 +1,12 @@
 """The private DuckDB file in which dbt and the learning steps work. It holds only derived data."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import loky
 import pandas as pd
 import pyarrow as pa
 
@@ -16,7 +16,7 @@ from mixfunc_assets.warehouse.folder import Warehouse
 
 MEMORY_LIMIT = "1200MB"
 # Each thread needs its part of that limit, so a machine with many cores would run out of it.
-THREADS = min(os.cpu_count() or 1, 4)
+THREADS = min(loky.cpu_count(), 4)
 _BOOKKEEPING = """
 create table step_results (name text primary key, inputs text, skipped_because text);
 create table built_months (name text, month text, inputs text, primary key (name, month));
