@@ -60,7 +60,8 @@ def anchored(verbs: pd.Index, vectors: pd.DataFrame | None, seeds: Seeds) -> pd.
         return matrix
     scores[OTHER] = scores.max(axis=1).quantile(_UNRELATED_WORDS)
     learned = pd.DataFrame(softmax(scores / _TEMPERATURE, axis=1), scores.index, scores.columns)
-    learned = learned[learned.index.isin(verbs) & (learned[OTHER] < _NO_ACTIVITY_ABOVE)]
+    learned = learned[learned[OTHER] < _NO_ACTIVITY_ABOVE]
+    learned = learned.loc[learned.index.intersection(verbs)]
     return pd.concat([matrix, learned]).fillna(0.0).sort_index()
 
 

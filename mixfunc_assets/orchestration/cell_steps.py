@@ -26,13 +26,13 @@ def word_vectors(post_sample: pd.DataFrame, verbs: Verbs, seed: int) -> pd.DataF
 
 @steps.add(check="verbs_have_functions")
 def verb_memberships(
-    cell_verb_frequencies: pd.DataFrame,
+    verb_frequencies: pd.DataFrame,
     word_vectors: pd.DataFrame | None,
     word_lists: WordLists,
     verbs: Verbs,
     seed: int,
 ) -> pd.DataFrame:
-    frequencies = cell_verb_frequencies.groupby("verb")["frequency"].sum()
+    frequencies = verb_frequencies.set_index("verb")["frequency"]
     vectors = None
     if word_vectors is not None:
         vectors = pd.DataFrame(np.stack(word_vectors["vector"].tolist()), word_vectors["word"])
@@ -40,7 +40,7 @@ def verb_memberships(
     return long(matrix, "verb", "membership")
 
 
-@steps.add()
+@steps.add(any_order=True)
 def cell_activities(
     cell_verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
 ) -> pd.DataFrame:
@@ -49,7 +49,7 @@ def cell_activities(
     return long(function_counts(cell_verb_frequencies, "cell_id", matrix), "cell_id", "verbs")
 
 
-@steps.add()
+@steps.add(any_order=True)
 def zone_activities(
     zone_verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
 ) -> pd.DataFrame:

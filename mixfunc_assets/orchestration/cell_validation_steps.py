@@ -19,9 +19,9 @@ def validation_imagery(point_predictions: pd.DataFrame) -> pd.DataFrame:
 
 @steps.add()
 def validation_cell_functions(
-    cell_verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
+    verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
 ) -> pd.DataFrame:
-    frequencies = cell_verb_frequencies.groupby("verb")["frequency"].sum()
+    frequencies = verb_frequencies.set_index("verb")["frequency"]
     return checks.top_verbs(frequencies, wide(verb_memberships, "verb", "membership"))
 
 
@@ -69,12 +69,13 @@ def validation_taxi_signatures(
     return checks.taxi_signatures(validation_typical_places, cell_hourly_flows)
 
 
-@steps.add()
+@steps.add(any_order=True)
 def validation_cell_reliability(
     cell_verb_halves: pd.DataFrame, verb_memberships: pd.DataFrame
 ) -> pd.DataFrame:
     matrix = wide(verb_memberships, "verb", "membership")
-    halves = (cell_verb_halves[cell_verb_halves["half"] == half] for half in (0, 1))
+    whole, one = cell_verb_halves["frequency"], cell_verb_halves["in_one_half"]
+    halves = (cell_verb_halves.assign(frequency=half) for half in (whole - one, one))
     return checks.split_half(*(function_counts(half, "cell_id", matrix) for half in halves))
 
 

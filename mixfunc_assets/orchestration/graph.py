@@ -35,7 +35,13 @@ STEPS = [
 # The tables, other than steps, that exist only with a kind of source.
 _FIRST_TABLES = {
     "trips": ("zone_hourly_flows", "cell_hourly_flows", "zone_od_flows", "zone_trip_distances"),
-    "posts": ("post_sample", "zone_verb_frequencies", "cell_verb_frequencies", "cell_verb_halves"),
+    "posts": (
+        "post_sample",
+        "verb_frequencies",
+        "zone_verb_frequencies",
+        "cell_verb_frequencies",
+        "cell_verb_halves",
+    ),
     "street_images": ("street_images_files", "spot_verb_frequencies"),
     "land_use": ("land_use_files", "land_use_shares"),
     "checkins": ("checkins_files", "checkin_shares"),

@@ -34,6 +34,8 @@ class Step:
     check: str | None = None
     # Reads files, which may change while its tables do not, and so runs every time.
     always: bool = False
+    # The order of rows makes no difference to it, which spares sorting the largest tables.
+    any_order: bool = False
 
     @property
     def name(self) -> str:
@@ -84,32 +86,34 @@ class Step:
         return asset
 
     def _materialise(self, site: Site, upstream: list[str]) -> dg.MaterializeResult:
+        settings = {name: value for name, value in self.settings(site).items() if name != "site"}
         with site.database.connect() as connection:
             results = {row[0]: row[1:] for row in connection.sql("from step_results").fetchall()}
             lacking = {
                 name: why for name in upstream if (why := results.get(name, (None, None))[1])
             }
             digests = {n: database.digest(connection, n) for n in upstream if n not in lacking}
-        settings = {name: value for name, value in self.settings(site).items() if name != "site"}
-        inputs = fingerprint(digests, lacking, settings, code_fingerprint())
-        inherited = next((why for name, why in lacking.items() if self.tables[name]), None)
+            inputs = fingerprint(digests, lacking, settings, code_fingerprint())
+            last_inputs, reason = results.get(self.name, (None, None))
+            is_stale = self.always or inputs != last_inputs
+            tables = {n: site.database.read(n, self.any_order) for n in digests if is_stale}
 
-        last_inputs, reason = results.get(self.name, (None, None))
-        is_stale = self.always or inputs != last_inputs
+        # With the database closed, which leaves its memory to the step.
+        rows = None
         if is_stale:
-            reason, rows = inherited, None
-            if not inherited:
-                try:
-                    rows = self.call(site, {name: site.database.read(name) for name in digests})
-                except NoResultError as error:
-                    reason = str(error)
-            site.database.record(self.name, inputs, rows, reason)
+            reason = next((why for name, why in lacking.items() if self.tables[name]), None)
+            try:
+                rows = None if reason else self.call(site, tables)
+            except NoResultError as error:
+                reason = str(error)
 
         metadata: dict[str, Any] = {"recomputed": is_stale}
-        if reason:
-            metadata["left_out_because"] = reason
-        else:
-            with site.database.connect() as connection:
+        with site.database.connect() as connection:
+            if is_stale:
+                site.database.record(self.name, inputs, rows, reason)
+            if reason:
+                metadata["left_out_because"] = reason
+            else:
                 metadata |= describe(connection, self.name) | figure(connection, self.name)
         checks = [dg.AssetCheckResult(passed=not reason, description=reason)] if self.check else []
         return dg.MaterializeResult(metadata=metadata, check_results=checks)
@@ -121,11 +125,11 @@ class Steps(list[Step]):
     def __init__(self, group: str) -> None:
         self._group = group
 
-    def add(
-        self, *kinds: str, check: str | None = None, always: bool = False
-    ) -> Callable[[Function], Function]:
+    def add(self, *kinds: str, **options: Any) -> Callable[[Function], Function]:
+        """`options` are the optional fields of `Step`."""
+
         def register(function: Function) -> Function:
-            self.append(Step(function, self._group, frozenset(kinds or ["python"]), check, always))
+            self.append(Step(function, self._group, frozenset(kinds or ["python"]), **options))
             return function
 
         return register

@@ -54,6 +54,7 @@ class Database:
 
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Opening the file takes ten times as long as one more connection inside this block."""
         with duckdb.connect(self.path) as connection:
             connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'; set threads = {THREADS}")
             yield connection
@@ -64,9 +65,9 @@ class Database:
             table = connection.sql(sql, params=parameters or None).to_arrow_table()
         return pd.DataFrame(table.to_pandas())
 
-    def read(self, table: str) -> pd.DataFrame:
-        """Always in the same order, which learning needs in order to be reproducible."""
-        return self.query(f"from {table} order by all")
+    def read(self, table: str, any_order: bool = False) -> pd.DataFrame:
+        """By default sorted, which learning needs in order to be reproducible."""
+        return self.query(f"from {table}" if any_order else f"from {table} order by all")
 
     def write(self, table: str, rows: pd.DataFrame) -> None:
         with self.connect() as connection:

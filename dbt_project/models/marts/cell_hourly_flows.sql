@@ -6,15 +6,22 @@ with flows as (
 
 cells as (
     select * from {{ source('landed', 'grid_cells') }}
+),
+
+totals as (
+    select
+        cell_number,
+        hour_of_week,
+        sum(if(is_departure, trip_ends, 0)) as departures,
+        sum(if(is_departure, 0, trip_ends)) as arrivals
+    from flows
+    group by cell_number, hour_of_week
 )
 
 select
     cells.cell_id,
-    flows.hour_of_week,
-    cast(coalesce(sum(flows.trip_ends) filter (where flows.is_departure), 0) as bigint)
-        as departures,
-    cast(coalesce(sum(flows.trip_ends) filter (where not flows.is_departure), 0) as bigint)
-        as arrivals
-from flows
-inner join cells on flows.cell_number = cells.cell_number
-group by cells.cell_id, flows.hour_of_week
+    totals.hour_of_week,
+    cast(totals.departures as bigint) as departures,
+    cast(totals.arrivals as bigint) as arrivals
+from totals
+inner join cells on totals.cell_number = cells.cell_number

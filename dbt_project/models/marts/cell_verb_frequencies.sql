@@ -1,8 +1,7 @@
-{{ config(enabled='posts' in var('kinds')) }}
+{{ config(enabled='posts' in var('kinds'), materialized='view') }}
 
 select
     cell_id,
     verb,
-    cast(sum(frequency) as bigint) as frequency
+    frequency
 from {{ ref('cell_verb_halves') }}
-group by cell_id, verb

@@ -3,8 +3,8 @@
 select
     cells.cell_id,
     verbs.verb,
-    cast(verbs.content_key % 2 as tinyint) as half,
-    count(*) as frequency
+    count(*) as frequency,
+    cast(count_if(verbs.content_key % 2 = 1) as bigint) as in_one_half
 from {{ ref('int_post_verbs') }} as verbs
 inner join {{ source('landed', 'grid_cells') }} as cells on verbs.cell_number = cells.cell_number
-group by all
+group by cells.cell_id, verbs.verb

@@ -89,12 +89,17 @@ unit_tests:
         rows:
           - { month: 2016-08, outcome: kept, row_count: 2 }
           - { month: 2016-08, outcome: kept, row_count: 3 }
-      - input: ref('int_post_verdicts')
-        rows: [{ month: 2016-08, outcome: advert }]
+      - input: ref('int_monthly_posts')
+        rows:
+          - { month: 2016-08, post_key: 1, outcome: advert }
+          - { month: 2016-08, post_key: 2, outcome: kept }
+      - input: ref('int_rejected_posts')
+        rows: [{ post_key: 2, outcome: duplicate }]
     expect:
       rows:
         - { source: trips, outcome: kept, row_count: 5 }
         - { source: posts, outcome: advert, row_count: 1 }
+        - { source: posts, outcome: duplicate, row_count: 1 }
 
   - name: a_missing_month_is_thin_and_unreadable_rows_are_rejections
     model: month_quality

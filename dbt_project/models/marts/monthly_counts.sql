@@ -12,11 +12,12 @@ with outcomes as (
     {% if 'posts' in var('kinds') %}
         select
             'posts' as source,
-            month,
-            file_key,
-            outcome,
+            posts.month,
+            posts.file_key,
+            coalesce(rejected.outcome, posts.outcome) as outcome,
             1 as row_count
-        from {{ ref('int_post_verdicts') }}
+        from ({{ in_window(ref('int_monthly_posts')) }}) as posts
+        left join {{ ref('int_rejected_posts') }} as rejected on posts.post_key = rejected.post_key
     {% endif %}
 )
 

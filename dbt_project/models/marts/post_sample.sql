@@ -1,6 +1,6 @@
 {{ config(enabled='posts' in var('kinds')) }}
 
-with posts as (
+with posts as not materialized (
     select * from {{ ref('int_kept_posts') }}
     where tokens != ''
 ),
@@ -22,12 +22,10 @@ turns as (
 
 -- Zones take turns until the budget is spent, so only the busiest ones lose posts.
 chosen as (
-    select turns.content_key
+    select content_key
     from turns
-    cross join analysis
-    qualify
-        analysis.max_posts = 0
-        or row_number() over (order by turns.turn, turns.content_key) <= analysis.max_posts
+    order by turn, content_key
+    limit (select nullif(analysis.max_posts, 0) from analysis)
 )
 
 select

@@ -6,18 +6,18 @@ models:
       - &cell_id { name: cell_id, data_type: varchar, description: The cell. }
       - &verb { name: verb, data_type: varchar, description: The verb in its dictionary form. }
       - &frequency { name: frequency, data_type: bigint, description: Kept posts that use it. }
-    data_tests:
-      - unique_together:
-          name: one_row_per_cell_and_verb
-          arguments: { columns: [cell_id, verb] }
 
   - name: cell_verb_halves
-    description: One row per cell, verb and random half of the posts.
+    description: One row per cell and verb, with its count in a random half of the posts.
     columns:
       - *cell_id
       - *verb
-      - { name: half, data_type: tinyint, description: 0 or 1. A post's verbs stay together. }
       - *frequency
+      - { name: in_one_half, data_type: bigint, description: Those in that half. A post's verbs stay together. }
+
+  - name: verb_frequencies
+    description: One row per verb in the whole city.
+    columns: [*verb, *frequency]
 
   - name: zone_verb_frequencies
     description: One row per zone and verb.
@@ -43,21 +43,30 @@ models:
       - { name: verbs, data_type: bigint, description: Verbs in them. }
 
 unit_tests:
-  - name: the_halves_add_up
+  - name: the_halves_are_not_published
     model: cell_verb_frequencies
     given:
       - input: ref('cell_verb_halves')
-        rows: &halves
-          - { cell_id: E0N0, verb: eat, half: 0, frequency: 1 }
-          - { cell_id: E0N0, verb: eat, half: 1, frequency: 1 }
+        rows: &halves [{ cell_id: E0N0, verb: eat, frequency: 2, in_one_half: 1 }]
     expect:
       rows: [{ cell_id: E0N0, verb: eat, frequency: 2 }]
+
+  - name: the_cells_add_up_to_the_city
+    model: verb_frequencies
+    given:
+      - &frequencies
+        input: ref('cell_verb_frequencies')
+        rows:
+          - { cell_id: E0N0, verb: eat, frequency: 2 }
+          - { cell_id: E0N0, verb: run, frequency: 1 }
+          - { cell_id: E2N0, verb: eat, frequency: 4 }
+    expect:
+      rows: [{ verb: eat, frequency: 6 }, { verb: run, frequency: 1 }]
 
   - name: verbs_are_counted_by_cell_and_half
     model: cell_verb_halves
     given:
-      - &cells
-        input: source('landed', 'grid_cells')
+      - input: source('landed', 'grid_cells')
         rows: [{ cell_number: 5, cell_id: E0N0 }]
       - &verbs
         input: ref('int_post_verbs')
@@ -87,11 +96,13 @@ unit_tests:
         - { x_metres: 25, y_metres: 100, verb: eat, frequency: 2 }
         - { x_metres: 525, y_metres: 100, verb: run, frequency: 1 }
 
-  - name: a_post_without_verbs_adds_none
+  - name: a_cell_whose_posts_have_no_verbs_counts_none
     model: cell_posts
     given:
-      - *cells
+      - *frequencies
+      - input: source('landed', 'grid_cells')
+        rows: [{ cell_number: 5, cell_id: E0N0 }, { cell_number: 6, cell_id: E1N0 }]
       - input: ref('int_kept_posts')
-        rows: [{ cell_number: 5, verbs: eat run }, { cell_number: 5, verbs: "" }]
+        rows: [{ cell_number: 5 }, { cell_number: 5 }, { cell_number: 6 }]
     expect:
-      rows: [{ cell_id: E0N0, posts: 2, verbs: 2 }]
+      rows: [{ cell_id: E0N0, posts: 2, verbs: 3 }, { cell_id: E1N0, posts: 1, verbs: 0 }]

@@ -1,6 +1,6 @@
 {{ config(enabled='posts' in var('kinds')) }}
 
-with posts as (
+with posts as not materialized (
     {{ in_window(ref('int_monthly_posts')) }}
 ),
 
@@ -21,15 +21,30 @@ placed as not materialized (
     where posts.x_metres is not null
 ),
 
-points as (
+sources as (
+    select
+        source_number,
+        count(*) as source_posts
+    from placed
+    group by source_number
+),
+
+busiest as (
     select
         source_number,
         point_key,
-        count(*) as posts,
-        sum(count(*)) over (partition by source_number) as source_posts
+        count(*) as posts
     from placed
     group by source_number, point_key
     qualify row_number() over (partition by source_number order by count(*) desc) <= 20
+),
+
+points as (
+    select
+        busiest.*,
+        sources.source_posts
+    from busiest
+    inner join sources on busiest.source_number = sources.source_number
 ),
 
 -- First signal: the point towers over the source's other busy points.

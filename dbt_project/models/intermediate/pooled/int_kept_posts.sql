@@ -1,11 +1,11 @@
 {{ config(enabled='posts' in var('kinds'), materialized='view') }}
 
 with posts as (
-    select * from {{ ref('int_monthly_posts') }}
+    {{ in_window(ref('int_monthly_posts')) }}
 ),
 
-verdicts as (
-    select * from {{ ref('int_post_verdicts') }}
+rejected as (
+    select * from {{ ref('int_rejected_posts') }}
 )
 
 select
@@ -17,5 +17,5 @@ select
     posts.tokens,
     posts.verbs
 from posts
-inner join verdicts on posts.post_key = verdicts.post_key
-where verdicts.outcome = 'kept'
+anti join rejected on posts.post_key = rejected.post_key
+where posts.outcome = 'kept'

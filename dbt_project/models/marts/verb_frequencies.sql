@@ -1,0 +1,7 @@
+{{ config(enabled='posts' in var('kinds')) }}
+
+select
+    verb,
+    cast(sum(frequency) as bigint) as frequency
+from {{ ref('cell_verb_frequencies') }}
+group by verb
