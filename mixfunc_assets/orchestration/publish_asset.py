@@ -1,10 +1,11 @@
 """The last asset: the file that users open."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from pathlib import Path
 
 import dagster as dg
+import duckdb
 import pandas as pd
 
 import mixfunc_assets
@@ -15,7 +16,6 @@ from mixfunc_assets.orchestration.writer import WRITER
 from mixfunc_assets.warehouse import freshness, publishing, summary, swapping
 from mixfunc_assets.warehouse.dictionary import published_tables
 from mixfunc_assets.warehouse.folder import FORMAT_VERSION
-from mixfunc_assets.warehouse.results import open_results
 
 _LIBRARIES = ("dagster", "dbt-core", "duckdb", "torch", "gensim", "pecanpy", "scikit-fuzzy")
 _RESULTS = ("zone_functions", "cell_functions")
@@ -42,15 +42,20 @@ def publish_asset(
         reasons_table = pd.DataFrame(
             left_out.items(), columns=["table_name", "reason"], dtype="str"
         )
-        site.database.write("left_out", reasons_table)
         filled = [name for name in published_tables() if name not in left_out]
         with (
+            site.database.connect(),
             atomic.replacing(site.warehouse.report) as report,
             swapping.next_version(site.warehouse.published) as (draft, notice),
+            ThreadPoolExecutor() as pool,
         ):
+            site.database.write("left_out", reasons_table)
             site.database.write("about", _about(site, left_out, notice))
-            publishing.build(site.database, filled, draft)
-            _write_report(draft, report)
+            # Drawing keeps only one core busy.
+            with publishing.preview(site.database, filled) as results:
+                building = pool.submit(publishing.build, site.database, filled, draft)
+                report.write_text(_report(results), encoding="utf-8")
+                building.result()
         if _covers_everything(context.run, in_graph):
             _mark_current(site, context.resources.writer)
         path = dg.MetadataValue.path(site.warehouse.published)
@@ -65,14 +70,11 @@ def publish_asset(
     return published
 
 
-def _write_report(database: Path, target: Path) -> None:
+def _report(results: duckdb.DuckDBPyConnection) -> str:
     from mixfunc_assets.report import page
     from mixfunc_assets.report.results import Results
 
-    with open_results(database) as results:
-        target.write_text(
-            page.render(Results(results), summary.warnings(results)), encoding="utf-8"
-        )
+    return page.render(Results(results), summary.warnings(results))
 
 
 def _covers_everything(run: dg.DagsterRun, in_graph: Collection[str]) -> bool:

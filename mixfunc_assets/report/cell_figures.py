@@ -40,7 +40,8 @@ def _cloud(axes: Axes, words: list[str], counts: np.ndarray) -> None:
     width, height = _CLOUD_POINTS
     x, y = 0.0, height - 4.0
     for word, count in zip(words, counts, strict=True):
-        size = 7 + 13 * np.sqrt(count / counts[0])
+        # Whole points: matplotlib searches all installed fonts anew for each size.
+        size = round(7 + 13 * np.sqrt(count / counts[0]))
         length = size * max(
             _width_in_ems(word), sum(unicodedata.east_asian_width(c) == "W" for c in word)
         )

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import matplotlib as mpl
@@ -18,7 +19,7 @@ import shapely
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize, to_rgba
+from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.path import Path
@@ -52,6 +53,8 @@ def style() -> Iterator[None]:
         "font.family": ["DejaVu Sans", *chinese_fonts(), "sans-serif"],
         "font.size": 8.5,
         "axes.titlesize": 9.5,
+        # Finding a place for each title would take a tenth of the drawing time.
+        "axes.titley": 1.0,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.edgecolor": MUTED,
@@ -93,9 +96,9 @@ def draw_map(
     axes: Axes, results: Results, unit: str, fills: Mapping[str, object], title: str
 ) -> None:
     """Places in the colours given, and the others grey."""
-    outlines = results.outlines(unit)
-    _fill(axes, outlines, [fills.get(place, NO_EVIDENCE) for place in outlines.index])
-    _fill(axes, results.zone_outlines, ["none"] * len(results.zone_outlines), edge=0.2)
+    colours = [fills.get(place, NO_EVIDENCE) for place in results.outlines(unit).index]
+    _fill(axes, _paths(results, unit), colours)
+    _fill(axes, _paths(results, "zone"), "none", edge=0.2)
     west, south, east, north = shapely.total_bounds(results.zone_outlines.to_numpy())
     axes.set(xlim=(west, east), ylim=(south - 0.09 * (north - south), north), aspect=1, title=title)
     axes.set_axis_off()
@@ -185,6 +188,10 @@ def readable(names: pd.Index) -> list[str]:
 
 
 def as_data_url(figure: Figure, kind: str = "svg") -> str:
+    if layout := figure.get_layout_engine():
+        # Left to `savefig`, the layout costs a whole extra drawing.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=130 if kind == "svg" else 80)
     if kind != "svg":
@@ -203,19 +210,22 @@ def _data_url(kind: str, content: bytes) -> bytes:
     return f"data:image/{kind};base64,".encode() + base64.b64encode(content)
 
 
-def rings(shape: shapely.Geometry) -> list[list[np.ndarray]]:
-    """For each polygon, its outer ring and then its holes."""
-    polygons = shapely.get_parts(shapely.orient_polygons(shape))
-    return [[shapely.get_coordinates(ring) for ring in shapely.get_rings(p)] for p in polygons]
+def rings(outlines: pd.Series) -> list[list[list[np.ndarray]]]:
+    """For each shape and each of its polygons, the outer ring and then the holes."""
+    _, points, offsets = shapely.to_ragged_array(shapely.orient_polygons(outlines.to_numpy()))
+    nested: Any = points
+    # Shapely leaves out the last level if every shape is a single polygon.
+    for level in (*offsets, np.arange(len(outlines) + 1))[:3]:
+        nested = [nested[start:end] for start, end in pairwise(level)]
+    return list(nested)
 
 
-def _fill(axes: Axes, outlines: pd.Series, colours: list, edge: float = 0) -> None:
-    paths = [_path(shape) for shape in outlines]
+def _fill(axes: Axes, paths: list[Path], colours: list | str, edge: float = 0) -> None:
     # As pixels: thousands of outlines in dozens of maps would outgrow a mailbox.
     axes.add_collection(
         PathCollection(
             paths,
-            facecolors=[to_rgba(c) for c in colours],
+            facecolors=colours,
             edgecolors="#b9bfc5",
             linewidths=edge,
             rasterized=True,
@@ -224,8 +234,9 @@ def _fill(axes: Axes, outlines: pd.Series, colours: list, edge: float = 0) -> No
     )
 
 
-@lru_cache(maxsize=30_000)
-def _path(shape: shapely.Geometry) -> Path:
-    return Path.make_compound_path(
-        *(Path(ring, closed=True) for polygon in rings(shape) for ring in polygon)
-    )
+@lru_cache(maxsize=2)
+def _paths(results: Results, unit: str) -> list[Path]:
+    return [
+        Path.make_compound_path(*(Path(ring, closed=True) for part in shape for ring in part))
+        for shape in rings(results.outlines(unit))
+    ]

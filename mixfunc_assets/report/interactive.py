@@ -109,7 +109,7 @@ def week_chart() -> Any:
 
 
 def _source(outlines: pd.Series) -> models.ColumnDataSource:
-    shapes = [rings(shape) for shape in outlines]
+    shapes = rings(outlines)
     xs, ys = (
         [
             [

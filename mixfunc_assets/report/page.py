@@ -21,6 +21,14 @@ _STATEMENTS = {"zone": trust.zone_statements, "cell": trust.cell_statements}
 
 def render(results: Results, warnings: list[str]) -> str:
     units = [unit for unit in ("zone", "cell") if len(results.table(f"{unit}_functions"))]
+    # Drawing comes first: it keeps one core busy, and leaves the others to whoever is publishing.
+    with drawing.style():
+        figures = {
+            "Zones": [_figure(results, draw) for draw in zone_figures.FIGURES],
+            "Cells": [_figure(results, draw) for draw in cell_figures.FIGURES],
+        }
+        functions = results.shares("zone").columns if "zone" in units else ()
+        portraits = [_portrait(results, function) for function in functions]
     described = {unit: places.describe(results, unit) for unit in units}
     data = {
         "units": described,
@@ -33,32 +41,23 @@ def render(results: Results, warnings: list[str]) -> str:
     }
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    with drawing.style():
-        return environment.from_string(_text("report.html.jinja")).render(
-            results=results,
-            about=results.about,
-            settings=json.dumps(
-                json.loads(results.about["settings"]), indent=2, ensure_ascii=False
-            ),
-            means={
-                unit: results.sound_shares(unit).mean().sort_values(ascending=False)
-                for unit in units
-            },
-            statements={unit: list(_STATEMENTS[unit](results)) for unit in units},
-            warnings=warnings,
-            portraits=[
-                _portrait(results, name) for name in described.get("zone", {}).get("functions", ())
-            ],
-            activities=_activities(results),
-            figures={
-                "Zones": [_figure(results, draw) for draw in zone_figures.FIGURES],
-                "Cells": [_figure(results, draw) for draw in cell_figures.FIGURES],
-            },
-            data=data,
-            library=interactive.library(),
-            script=_text("map.js"),
-            css=_text("report.css"),
-        )
+    return environment.from_string(_text("report.html.jinja")).render(
+        results=results,
+        about=results.about,
+        settings=json.dumps(json.loads(results.about["settings"]), indent=2, ensure_ascii=False),
+        means={
+            unit: results.sound_shares(unit).mean().sort_values(ascending=False) for unit in units
+        },
+        statements={unit: list(_STATEMENTS[unit](results)) for unit in units},
+        warnings=warnings,
+        portraits=portraits,
+        activities=_activities(results),
+        figures=figures,
+        data=data,
+        library=interactive.library(),
+        script=_text("map.js"),
+        css=_text("report.css"),
+    )
 
 
 def _text(name: str) -> str:

@@ -65,16 +65,25 @@ def describe(results: Results, unit: str) -> dict[str, Any]:
 
 def telling_verbs(results: Results, unit: str) -> pd.Series:
     """For each place, the activity verbs that are most above what its number of verbs suggests."""
-    rows = results.activity_verbs(unit)
-    in_place, in_city = (
-        rows.groupby(key)["frequency"].transform("sum") for key in (f"{unit}_id", "verb")
-    )
-    expected = in_place * in_city / rows["frequency"].sum()
-    rows = rows.assign(surprise=(rows["frequency"] - expected) / np.sqrt(expected + 1))
-    rows = rows[(rows["frequency"] >= 2) & (rows["surprise"] > 0.5)].sort_values(
-        "surprise", ascending=False, kind="stable"
-    )
-    return rows.groupby(f"{unit}_id").head(_VERBS).groupby(f"{unit}_id")["verb"].agg(", ".join)
+    rows = results.query(f"""
+        with counts as (
+            select {unit}_id as place, verb, frequency
+            from {unit}_verb_frequencies semi join verb_memberships using (verb)
+        ),
+        places as (select place, sum(frequency)::double as verbs from counts group by place),
+        city as (
+            select verb, sum(frequency) / sum(sum(frequency)) over () as share
+            from counts group by verb
+        ),
+        surprises as (
+            select *, (frequency - verbs * share) / sqrt(verbs * share + 1) as surprise
+            from counts join places using (place) join city using (verb)
+            where frequency >= 2 and surprise > 0.5
+        )
+        select place, array_to_string(min_by(verb, (-surprise, verb), {_VERBS}), ', ') as verbs
+        from surprises group by place
+    """)
+    return rows.set_index("place")["verbs"]
 
 
 def mixture_colours() -> list[str]:

@@ -32,11 +32,7 @@ class Results:
         """Empty if it was left out."""
         if name not in self._tables:
             try:
-                rows = (
-                    self._connection.sql(f"from {self._aliases.get(name, name)}")
-                    .to_arrow_table()
-                    .to_pandas()
-                )
+                rows = self.query(f"from {self._aliases.get(name, name)} order by all")
             except duckdb.CatalogException:
                 rows = pd.DataFrame(columns=["table_name", "reason", "function"])
             self._tables[name] = rows
@@ -94,25 +90,22 @@ class Results:
     @cached_property
     def cell_outlines(self) -> pd.Series:
         """In metres, by cell. Cells without any evidence are not drawn."""
-        cells = self.table("cells")
-        return self._outlines(
-            cells[cells["cell_id"].isin(self.need("cell_functions")["cell_id"])], "cell_id"
-        )
+        cells, drawn = self.table("cells"), self.need("cell_functions")["cell_id"].unique()
+        return self._outlines(cells[cells["cell_id"].isin(drawn)], "cell_id")
 
     def outlines(self, unit: str) -> pd.Series:
         return self.zone_outlines if unit == "zone" else self.cell_outlines
 
-    def activity_verbs(self, unit: str) -> pd.DataFrame:
-        """The frequencies of the verbs that have a function, which are few of all."""
-        query = f"from {unit}_verb_frequencies semi join verb_memberships using (verb) order by all"
-        return pd.DataFrame(self._connection.sql(query).to_arrow_table().to_pandas())
+    def query(self, sql: str) -> pd.DataFrame:
+        return pd.DataFrame(self._connection.sql(sql).to_arrow_table().to_pandas())
 
     def weeks(self, unit: str, places: pd.Index) -> np.ndarray:
         """Places × (departures, arrivals) × hours of the week."""
         flows, counts = self.table(f"{unit}_hourly_flows"), np.zeros((len(places), 2, 168))
         if len(flows):
-            flows = flows[flows[f"{unit}_id"].isin(places)]
-            rows = places.get_indexer(flows[f"{unit}_id"])
+            codes, ids = flows[f"{unit}_id"].factorize()
+            rows = places.get_indexer(ids)[codes]
+            flows, rows = flows[rows >= 0], rows[rows >= 0]
             counts[rows, :, flows["hour_of_week"].to_numpy()] = flows[["departures", "arrivals"]]
         return counts
 

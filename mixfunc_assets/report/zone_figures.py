@@ -1,14 +1,18 @@
 """The figures of Hu et al., from a city's own results. Each docstring is the figure's caption."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy import stats
+from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
 from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.functions.features import LEARNED
 from mixfunc_assets.report import drawing
 from mixfunc_assets.report.colours import INK, MUTED
 from mixfunc_assets.report.results import Results
@@ -65,33 +69,22 @@ def dominant_function_and_mixture(results: Results) -> Figure:
 def embeddings(results: Results) -> Figure:
     """The learned embeddings, flattened by t-SNE. Each dot is a zone, in the colour of its dominant
     function; near dots have like vectors, and the axes have no unit."""
-    from sklearn.manifold import TSNE
-
-    vectors = results.need("zone_embeddings")
     dominant = results.need("zone_mixture").set_index("zone_id")["dominant_function"]
-    figure, axes = drawing.panels(3, 3, 3.3)
-    for own, feature in zip(axes, ("dynamics", "mobility", "semantics"), strict=True):
-        own.set(title=feature, xticks=[], yticks=[])
-        rows = vectors[(vectors["feature"] == feature) & vectors["zone_id"].isin(dominant.index)]
-        if len(rows) < 4:
-            own.text(
-                0.5,
-                0.5,
-                f"Needs more {'posts' if feature == 'semantics' else 'trips'}",
-                ha="center",
-                color=MUTED,
-            )
-            continue
-        rows = rows.sample(min(len(rows), _TSNE_ZONES), random_state=0)
-        points = np.stack(rows["vector"].tolist())
-        tsne = TSNE(
-            perplexity=min(20, (len(rows) - 1) / 3), metric="cosine", max_iter=400, random_state=0
+    vectors = results.need("zone_embeddings").set_index("zone_id")
+    vectors = vectors[vectors.index.isin(dominant.index)]
+    with threadpool_limits(1), ThreadPoolExecutor() as pool:
+        planes = list(
+            pool.map(_flattened, [vectors["vector"][vectors["feature"] == f] for f in LEARNED])
         )
-        colours = dominant[rows["zone_id"]].map(results.colours).tolist()
-        # Its threads spin while they wait, which takes many times longer on a busy machine.
-        with threadpool_limits(1):
-            x, y = tsne.fit_transform(points - points.mean(axis=0)).T
-        own.scatter(x, y, c=colours, s=14, linewidths=0)
+    figure, axes = drawing.panels(3, 3, 3.3)
+    for own, feature, plane in zip(axes, LEARNED, planes, strict=True):
+        own.set(title=feature, xticks=[], yticks=[])
+        if plane is None:
+            needed = "posts" if feature == "semantics" else "trips"
+            own.text(0.5, 0.5, f"Needs more {needed}", ha="center", color=MUTED)
+        else:
+            colours = dominant[plane.index].map(results.colours).tolist()
+            own.scatter(plane[0], plane[1], c=colours, s=14, linewidths=0)
     drawing.function_legend(
         figure,
         results,
@@ -101,6 +94,18 @@ def embeddings(results: Results) -> Figure:
         ncols=6,
     )
     return figure
+
+
+def _flattened(vectors: pd.Series) -> pd.DataFrame | None:
+    if len(vectors) < 4:
+        return None
+    vectors = vectors.sample(min(len(vectors), _TSNE_ZONES), random_state=0)
+    points = np.stack(vectors.tolist())
+    perplexity = min(20, (len(points) - 1) / 3)
+    tsne = TSNE(perplexity=perplexity, metric="cosine", max_iter=400, angle=0.8, random_state=0)
+    # Its own threads spin while they wait, which takes many times longer on a busy machine.
+    with threadpool_limits(1, "openmp"):
+        return pd.DataFrame(tsne.fit_transform(points - points.mean(axis=0)), vectors.index)
 
 
 def number_of_clusters(results: Results) -> Figure:

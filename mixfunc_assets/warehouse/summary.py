@@ -51,8 +51,8 @@ def warnings(results: duckdb.DuckDBPyConnection) -> list[str]:
         "is_thin": "far fewer rows than the months around",
         "has_jump_in_rejections": "far more rejections than the months around",
     }
-    doubts = [row[0] for row in results.sql("from source_findings limit 5").fetchall()]
-    return doubts + [
+    doubts = results.sql("from source_findings order by all limit 5").fetchall()
+    return [doubt for (doubt,) in doubts] + [
         f"The {source} of {listed} have {fault}."
         for column, fault in faults.items()
         for source, listed in results.sql(
