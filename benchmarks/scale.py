@@ -114,6 +114,14 @@ def main() -> None:
         )
         runs["13th month"] = measure(folder)
     print("\nmixfunc, in seconds", pd.DataFrame(runs).round(1).to_string(), sep="\n")
+    if "13th month" in runs:
+        share = runs["first run"]["total"] / len(big_city.MONTHS)
+        for apart in (["learning"], ["learning", "validation"]):
+            seconds = runs["13th month"]["total"] - runs["13th month"][apart].sum()
+            print(
+                f"13th month apart from {' and '.join(apart)}: {seconds:.1f} s, or "
+                f"{seconds / share:.2f} times one month's share of the first run"
+            )
 
 
 if __name__ == "__main__":

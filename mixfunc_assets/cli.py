@@ -1,5 +1,7 @@
 """The `mixfunc` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import io
 import sys
 import time
@@ -223,6 +225,10 @@ def _with_options_repeated(arguments: list[str]) -> list[str]:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # Dagster, dbt and torch make a million lasting objects. Going through them again and again,
+    # and once more at the end, takes Python seconds.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(_with_options_repeated(sys.argv[1:]), prog_name="mixfunc")
     except (MixfuncError, OSError) as error:

@@ -1,10 +1,12 @@
 """Fuzzy c-means from k-means starts (Hu et al., section 3.2)."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import skfuzzy
+from loky import cpu_count
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, silhouette_score
 
@@ -15,14 +17,19 @@ K_RANGE = range(2, 21)
 _COLLAPSED_BELOW = 1.5
 _POINTS_PER_CLUSTER = 2
 _SILHOUETTE_SAMPLE = 1000
+# On smaller arrays, threads would only wait for each other.
+_MEMBERSHIPS_PER_THREAD = 1250
 
 
 def cluster(points: np.ndarray, k: int, settings: Fuzzy, starts: int, seed: int) -> np.ndarray:
     """Memberships as starts × points × clusters."""
     points = _prepared(points, settings)
-    found = []
-    for start in np.random.default_rng(seed).integers(2**31, size=starts):
-        labels = KMeans(k, n_init=1, random_state=start).fit_predict(points)
+    labels = [
+        KMeans(k, n_init=1, random_state=start).fit_predict(points)
+        for start in np.random.default_rng(seed).integers(2**31, size=starts)
+    ]
+
+    def soften(hard: np.ndarray) -> np.ndarray:
         # scikit-fuzzy starts from memberships, whose first step gives the k-means centres.
         _, memberships, *_ = skfuzzy.cmeans(
             points.T,
@@ -31,10 +38,13 @@ def cluster(points: np.ndarray, k: int, settings: Fuzzy, starts: int, seed: int)
             error=1e-3 * np.sqrt(len(points)),
             maxiter=100,
             metric=settings.metric,
-            init=np.eye(k)[labels].T,
+            init=np.eye(k)[hard].T,
         )
-        found.append(memberships.T)
-    return np.stack(found)
+        return np.asarray(memberships.T)
+
+    threads = np.clip(len(points) * k // _MEMBERSHIPS_PER_THREAD, 1, cpu_count())
+    with ThreadPoolExecutor(threads) as pool:
+        return np.stack(list(pool.map(soften, labels)))
 
 
 def partition_coefficient(memberships: np.ndarray) -> float:

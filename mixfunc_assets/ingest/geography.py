@@ -1,6 +1,6 @@
 """A city's zones and grid, and where rows fall in them."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ class Geography:
 
     @cached_property
     def locator(self) -> Locator:
-        return Locator(self.shapes)
+        return _locator(tuple(self.shapes))
 
     def locate_trips(self, trips: pa.Table) -> pa.Table:
         columns = {name: trips[name] for name in ("start_time", "end_time", "ends_before_start")}
@@ -73,6 +73,12 @@ class Geography:
         exact = pc.index_in(ids, known)
         alike = pc.index_in(values.comparable(ids), values.comparable(known))
         return np.asarray(pc.coalesce(exact, alike).fill_null(OUTSIDE), np.int16)
+
+
+@lru_cache(maxsize=1)
+def _locator(shapes: tuple[shapely.Geometry, ...]) -> Locator:
+    """Every source of a run is located in the same zones, whose raster is slow to draw."""
+    return Locator(np.array(shapes))
 
 
 def _or_null(numbers: np.ndarray) -> pa.Array:

@@ -73,9 +73,10 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
                 is_fatal=True,
             )
             break
-        for name in ("GCJ-02", "BD-09") if not source.crs else ():
+        gain = max(0.02, 0.3 * (1 - now), 2 / np.sqrt(len(lon)))
+        for name in ("GCJ-02", "BD-09") if not source.crs and now + gain < 1 else ():
             shifted = share_inside(*places.converter(name)(lon, lat))
-            if shifted - now > max(0.02, 0.3 * (1 - now), 2 / np.sqrt(len(lon))):
+            if shifted - now > gain:
                 yield Finding(
                     f"its points seem offset: {now:.0%} are inside the zones, and {shifted:.0%} "
                     f"as {name}. If they come from a Chinese map or app, set crs under {section}."
@@ -95,7 +96,8 @@ def _times(sample: Sample, city: City) -> Iterator[Finding]:
     if not source.time_role or len(sample.rows) < _MIN_ROWS:
         return
     times = sample.rows[source.time_role]
-    if (outside := 1 - times.dt.strftime("%Y-%m").isin(city.city.months).mean()) > 0.5:
+    wanted = pd.PeriodIndex(city.city.months, freq="M")
+    if (outside := 1 - times.dt.to_period("M").isin(wanted).mean()) > 0.5:
         yield Finding(f"{outside:.0%} of its rows lie outside first_month to last_month.")
     if source.kind != "posts" and (times == times.dt.normalize()).all():
         yield Finding(

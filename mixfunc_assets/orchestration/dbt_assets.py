@@ -51,21 +51,21 @@ def _layer(site: Site, dbt: Dbt, manifest: dict[str, Any], tag: str) -> dg.Asset
             for model in models
             if is_monthly
         }
-        with MonthlyTables(site.database).rebuilding(sources) as stale:
-            results = dbt.run("build", [*models, *checks])
-            tests = [result for result in results if result.node.name in checks]
-
         with site.database.connect() as connection:
-            built = [
-                r.node.name for r in results if r.node.name in models and r.status == "success"
-            ]
-            described = {model: describe(connection, model) for model in built}
+            with MonthlyTables(site.database).rebuilding(sources) as stale:
+                results = dbt.run("build", [*models, *checks])
+            described = {
+                # A view's rows would have to be computed just to be counted.
+                node.name: describe(connection, node.name, node.config.materialized != "view")
+                for node in (result.node for result in results if result.status == "success")
+                if node.name in models
+            }
         for model, metadata in described.items():
             if is_monthly:
                 yield report_months(context, model, stale[model], metadata)
             else:
                 yield dg.MaterializeResult(asset_key=model, metadata=metadata)
-        for test in tests:
+        for test in (result for result in results if result.node.name in checks):
             yield dg.AssetCheckResult(
                 asset_key=checks[test.node.name].asset_key,
                 check_name=test.node.name,

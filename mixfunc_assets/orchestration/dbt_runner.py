@@ -48,7 +48,9 @@ class Dbt:
             "--select",
             *selection,
         ]
-        return list(self._invoke(arguments, work).results)
+        # While the file is open here, dbt's connections need not open and close it for each model.
+        with self._site.database.connect():
+            return list(self._invoke(arguments, work).results)
 
     def _invoke(self, arguments: list[str], folder: Path) -> Any:
         from dbt.cli.main import dbtRunner

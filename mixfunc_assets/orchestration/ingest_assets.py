@@ -60,8 +60,8 @@ def _files_asset(site: Site, kind: str, has_files: bool) -> dg.AssetsDefinition:
             trace_files = site.database.read("gps_traces_files")
             derived = traced_trips.derive(site.ledger("gps_traces"), trace_files, ledger)
         rows, just_read = ledger.update(derived)
-        site.database.write(f"{kind}_files", rows)
         with site.database.connect() as connection:
+            site.database.write(f"{kind}_files", rows)
             metadata = describe(connection, f"{kind}_files")
         return dg.MaterializeResult(metadata=metadata | {"files_read": len(just_read)})
 
@@ -83,10 +83,9 @@ def _located_asset(site: Site, kind: str) -> dg.AssetsDefinition:
         required_resource_keys=set(WRITER),
     )
     def located(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        monthly = MonthlyTables(site.database)
-        changed = monthly.register(name, _locate(site, kind))
-        _refuse_rows_outside_every_zone(site, kind)
         with site.database.connect() as connection:
+            changed = MonthlyTables(site.database).register(name, _locate(site, kind))
+            _refuse_rows_outside_every_zone(site, kind)
             metadata = describe(connection, name)
         return report_months(context, name, changed, metadata)
 
@@ -125,10 +124,10 @@ def _window_asset(site: Site) -> dg.AssetsDefinition:
     )
     def analysis_window() -> dg.MaterializeResult:
         """One row: the months to pool, and the settings that the dbt models need."""
-        files = [site.database.read(ledger) for ledger in ledgers]
-        last = window.last_month_with_data(files, rolling=bool(site.city.model.window_months))
-        site.database.write("analysis_window", window.analysis_row(site.city, last))
         with site.database.connect() as connection:
+            files = [site.database.read(ledger) for ledger in ledgers]
+            last = window.last_month_with_data(files, rolling=bool(site.city.model.window_months))
+            site.database.write("analysis_window", window.analysis_row(site.city, last))
             return dg.MaterializeResult(metadata=describe(connection, "analysis_window"))
 
     return analysis_window

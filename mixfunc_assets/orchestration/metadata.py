@@ -23,23 +23,20 @@ _FIGURES = {
 
 
 def describe(
-    connection: duckdb.DuckDBPyConnection, table: str, preview: bool = True
+    connection: duckdb.DuckDBPyConnection, table: str, count: bool = True
 ) -> dict[str, Any]:
     relation = connection.sql(f"from {table}")
     types = dict(zip(relation.columns, map(str, relation.types), strict=True))
     published = published_tables().get(table)
     meanings = {c.name: c.description for c in published.columns} if published else {}
     columns = [dg.TableColumn(name, type_, meanings.get(name)) for name, type_ in types.items()]
-    metadata = {
-        "dagster/row_count": relation.shape[0],
+    shown = [name for name, type_ in types.items() if name not in _PRIVATE and type_ != "BLOB"]
+    rows = relation.select(*shown).limit(_PREVIEW_ROWS).fetchall()
+    lines = [map(_as_text, shown), ["---"] * len(shown), *(map(_as_text, row) for row in rows)]
+    return {
         "dagster/column_schema": dg.TableSchema(columns),
-    }
-    if preview:
-        shown = [name for name, type_ in types.items() if name not in _PRIVATE and type_ != "BLOB"]
-        rows = relation.select(*shown).limit(_PREVIEW_ROWS).fetchall()
-        lines = [map(_as_text, shown), ["---"] * len(shown), *(map(_as_text, row) for row in rows)]
-        metadata["preview"] = dg.MetadataValue.md("\n".join(f"|{'|'.join(x)}|" for x in lines))
-    return metadata
+        "preview": dg.MetadataValue.md("\n".join(f"|{'|'.join(x)}|" for x in lines)),
+    } | ({"dagster/row_count": relation.shape[0]} if count else {})
 
 
 def _as_text(value: object) -> str:
