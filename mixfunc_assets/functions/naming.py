@@ -88,16 +88,18 @@ def singular(data: ZoneData, land_use: pd.DataFrame | None, settings: Naming) ->
     has_own_names = land_use is not None and not set(land_use.columns) <= STANDARD_FUNCTIONS
     if not (settings.split and data.led_by_trips) or has_own_names:
         return pd.DataFrame(index=data.zones)
-    own = _by_evidence(
-        Clues(_rhythm(data.hourly_shares, data), _verb_lift(data.verbs, data), None, None)
-    )
+    week, verbs = _rhythm(data.hourly_shares, data), _verb_lift(data.verbs, data)
     # Not nightlife, which comes in districts and shares its ground with homes.
-    own = own[["outdoor", "transport", "public"]].set_axis(data.zones)
+    lifts = {"outdoor": week["weekend"], "transport": week["dawn"], "public": verbs["public"]}
+    own = _by_evidence(Clues(week, verbs, None, None))[list(lifts)].set_axis(data.zones)
     if land_use is not None:
         own = own.mask(land_use.reindex(index=own.index, columns=own.columns) < 0.1, 0.0)
-    return (own * ((own - 0.4) / 0.3).clip(0, 1)).mul(
+    sure = (own * ((own - 0.4) / 0.3).clip(0, 1)).mul(
         ((data.reliability - 0.35) / 0.3).clip(0, 1), axis=0
     )
+    # A zone that is half a station is as surely one as a whole one. Its excess tells how much.
+    excess = (pd.DataFrame(lifts).apply(np.exp) - 1).clip(lower=1e-9).set_axis(data.zones)
+    return sure * (excess / (excess * sure).max()).clip(upper=1)
 
 
 def _rhythm(weeks: np.ndarray, data: ZoneData) -> pd.DataFrame:

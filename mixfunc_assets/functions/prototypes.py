@@ -19,6 +19,7 @@ from mixfunc_assets.settings.model import Naming
 
 # A function that is less than this in every zone is a trace of doubt, not a finding.
 _WORTH_NAMING = 0.15
+_LEADING = 0.5
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,12 @@ def _pieces(clustered: Clustered, land_use: pd.DataFrame | None, settings: Namin
         traces = set(compress(totals, is_trace))
         pieces = [piece for piece in pieces if piece.function not in traces]
     singular = naming.singular(data, land_use, settings)
-    leading = [name for name, most in zip(totals, straight.max(axis=0), strict=True) if most >= 0.5]
-    singular = singular.drop(columns=leading, errors="ignore")
     singular = singular.loc[:, singular.max() >= _WORTH_NAMING]
+    # It gives way to clusters that find the function, gradually: at a threshold, a little noise
+    # would turn a mixed zone into a pure one.
+    found = pd.Series(straight.max(axis=0), list(totals)).reindex(singular.columns, fill_value=0)
+    singular *= np.interp(found, [_WORTH_NAMING, _LEADING], [1, 0])
+    singular = singular.loc[:, singular.any()]
     # The pieces of a function keep their proportions to each other.
     scales = dict(
         zip(totals, (straight / shares).T * (1 - singular.sum(axis=1).to_numpy()), strict=True)

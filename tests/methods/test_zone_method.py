@@ -75,6 +75,16 @@ def test_a_lone_park_is_found_although_it_is_no_cluster():
     assert outdoor.drop("1").max() < 0.2
 
 
+@pytest.mark.parametrize("rarity", [0.5, 0.7, 0.9])
+def test_mixed_zones_of_a_rare_function_do_not_pass_for_pure(rarity):
+    planted = PLAN.truth()
+    planted["transport"] *= rarity
+    planted = planted.div(planted.sum(axis=1), axis=0)
+    found = shares_of(fit(city(planted.to_numpy(), 20_000))[1])["transport"]
+    mixed = planted["transport"].nlargest(4)[1:]
+    assert abs((found - mixed).mean()) < 0.25
+
+
 def test_zones_that_differ_only_by_chance_get_no_map():
     with pytest.raises(NoResultError, match="Chance alone explains"):
         fit(city(np.full((80, 5), 0.2)))
