@@ -9,8 +9,6 @@ mixfunc:
       keep_open: false
       threads: 1
       settings:
-        memory_limit: 1200MB
-        threads: "{{ env_var('MIXFUNC_BUILD_THREADS', '2') }}"
         preserve_insertion_order: false
     # Pools an earlier window from the same monthly tables.
     past:

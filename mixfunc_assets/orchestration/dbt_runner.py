@@ -9,7 +9,6 @@ from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import DBT_PROJECT, code_fingerprint, fingerprint
 from mixfunc_assets.orchestration.site import Site
-from mixfunc_assets.warehouse.database import THREADS
 
 
 class Dbt:
@@ -48,7 +47,7 @@ class Dbt:
             "--select",
             *selection,
         ]
-        # While the file is open here, dbt's connections need not open and close it for each model.
+        # dbt's connections then share its limits, and need not open the file for each model.
         with self._site.database.connect():
             return list(self._invoke(arguments, work).results)
 
@@ -56,7 +55,6 @@ class Dbt:
         from dbt.cli.main import dbtRunner
 
         os.environ["MIXFUNC_BUILD_DATABASE"] = str(self._site.database.path)
-        os.environ["MIXFUNC_BUILD_THREADS"] = str(THREADS)
         options = {
             "project-dir": DBT_PROJECT,
             "profiles-dir": DBT_PROJECT,

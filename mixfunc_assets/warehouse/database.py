@@ -14,9 +14,9 @@ from mixfunc_assets import atomic
 from mixfunc_assets.fingerprints import DBT_PROJECT, PACKAGE, code_fingerprint
 from mixfunc_assets.warehouse.folder import Warehouse
 
-MEMORY_LIMIT = "1200MB"
+_MEMORY_LIMIT = "1200MB"
 # Each thread needs its part of that limit, so a machine with many cores would run out of it.
-THREADS = min(loky.cpu_count(), 4)
+_THREADS = min(loky.cpu_count(), 4)
 _BOOKKEEPING = """
 create table step_results (name text primary key, inputs text, skipped_because text);
 create table built_months (name text, month text, inputs text, primary key (name, month));
@@ -56,7 +56,7 @@ class Database:
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """Opening the file takes ten times as long as one more connection inside this block."""
         with duckdb.connect(self.path) as connection:
-            connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'; set threads = {THREADS}")
+            connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set threads = {_THREADS}")
             yield connection
 
     def query(self, sql: str, *parameters: object) -> pd.DataFrame:
