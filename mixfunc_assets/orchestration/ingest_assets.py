@@ -94,7 +94,7 @@ def _located_asset(site: Site, kind: str) -> dg.AssetsDefinition:
 
 def _locate(site: Site, kind: str) -> list[parts.Part]:
     geography = Geography(site.database.read("zone_shapes"), site.city.model.grid.cell_metres)
-    rows = parts.read_parts(site.ledger(kind), site.database.read(f"{kind}_files"))
+    rows = site.ledger(kind).parts(site.database.read(f"{kind}_files"))
     derived = site.warehouse.derived
     if kind == "posts":
         rows = parts.tokenise(rows, site.word_lists, derived / "tokenised", site.city.compute)

@@ -44,15 +44,14 @@ def publish_asset(
         )
         filled = [name for name in published_tables() if name not in left_out]
         with (
-            site.database.connect(),
             atomic.replacing(site.warehouse.report) as report,
             swapping.next_version(site.warehouse.published) as (draft, notice),
-            ThreadPoolExecutor() as pool,
+            site.database.connect(),
         ):
             site.database.write("left_out", reasons_table)
             site.database.write("about", _about(site, left_out, notice))
-            # Drawing keeps only one core busy.
-            with publishing.preview(site.database, filled) as results:
+            # Side by side, since drawing keeps only one core busy.
+            with publishing.preview(site.database, filled) as results, ThreadPoolExecutor() as pool:
                 building = pool.submit(publishing.build, site.database, filled, draft)
                 report.write_text(_report(results), encoding="utf-8")
                 building.result()

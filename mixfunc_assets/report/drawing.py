@@ -97,8 +97,9 @@ def draw_map(
 ) -> None:
     """Places in the colours given, and the others grey."""
     colours = [fills.get(place, NO_EVIDENCE) for place in results.outlines(unit).index]
-    _fill(axes, _paths(results, unit), colours)
-    _fill(axes, _paths(results, "zone"), "none", edge=0.2)
+    if unit == "cell":
+        _fill(axes, _paths(results, "cell"), colours)
+    _fill(axes, _paths(results, "zone"), colours if unit == "zone" else "none", edge=0.2)
     west, south, east, north = shapely.total_bounds(results.zone_outlines.to_numpy())
     axes.set(xlim=(west, east), ylim=(south - 0.09 * (north - south), north), aspect=1, title=title)
     axes.set_axis_off()

@@ -16,6 +16,7 @@ from mixfunc_assets.ingest.landing import UNDATED, Landed, land
 from mixfunc_assets.settings import City
 from mixfunc_assets.warehouse.contents import content_keys
 from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.warehouse.parts import Part
 
 READ = "read"
 # So many equal rows in two files are a second delivery; a few can be chance.
@@ -65,6 +66,10 @@ class Ledger:
 
     def part(self, file_key: str, month: str) -> Path:
         return self._folder / file_key / f"{month}.parquet"
+
+    def parts(self, files: pd.DataFrame) -> list[Part]:
+        rows = files.loc[files["outcome"] == READ, ["file_key", "month", "row_count"]].to_numpy()
+        return [Part(key, month, count, self.part(key, month)) for key, month, count in rows]
 
     def undated_rows(self, files: pd.DataFrame) -> pd.DataFrame:
         """All rows of a kind of source that has no times, with the file of each."""

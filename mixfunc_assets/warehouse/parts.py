@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -16,7 +15,6 @@ from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
 from mixfunc_assets.settings import Compute
 from mixfunc_assets.text.analysis import analyse
 from mixfunc_assets.text.word_lists import WordLists
-from mixfunc_assets.warehouse.ledger import READ, Ledger
 
 _BATCH_ROWS = 250_000
 _TEXT_BATCH_ROWS = 10_000
@@ -47,11 +45,6 @@ class Part:
         name = fingerprint(self.file_key, self.path.name, self.piece, self.pieces, how)
         path = folder / f"month={self.month}" / f"{name}.parquet"
         return Part(self.file_key, self.month, self.row_count, path)
-
-
-def read_parts(ledger: Ledger, files: pd.DataFrame) -> list[Part]:
-    rows = files.loc[files["outcome"] == READ, ["file_key", "month", "row_count"]].to_numpy()
-    return [Part(key, month, count, ledger.part(key, month)) for key, month, count in rows]
 
 
 def tokenise(parts: list[Part], words: WordLists, folder: Path, compute: Compute) -> list[Part]:

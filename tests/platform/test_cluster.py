@@ -40,7 +40,7 @@ def cluster():
 
 def work(city, root, images, before_images=lambda: None):
     ledger = Ledger(city, Warehouse(root), "posts")
-    landed = parts.read_parts(ledger, ledger.update()[0])
+    landed = ledger.parts(ledger.update()[0])
     tokenised = parts.tokenise(landed, WordLists.load("en"), root / "tokenised", city.compute)
     before_images()
     store = ImageStore(Warehouse(root), find_weights(None))
