@@ -14,8 +14,9 @@ CITIES = {
     "thin": (Plan.draw(49, seed=7), ("trips",), 12_000, 0),
     "no_land_use": (Plan.draw(81, seed=21), ("trips", "posts"), 40_000, 2_000),
     "fewer_posts": (Plan.draw(72, seed=33), ("trips", "posts"), 45_000, 1_500),
+    "seventy_zones": (Plan.draw(70, seed=45), ("trips", "posts"), 50_000, 1_500),
     # The method's constants were chosen on those above, and not on this one.
-    "held_out": (Plan.draw(70, seed=45), ("trips", "posts"), 50_000, 1_500),
+    "held_out": (Plan.draw(60, seed=57), ("trips", "posts"), 40_000, 1_500),
 }
 LARGE = 20
 

@@ -41,7 +41,9 @@ def results_of(name: str):
     file, first, last = SAMPLES.get(name, ("manhattan.toml", "2012-01", "2017-12"))
     settings = sample_settings(f"new_york/{file}", ("land_use", "checkins", "street_images"))
     settings = settings.replace('"2012-01"', f'"{first}"').replace('"2017-12"', f'"{last}"')
-    return run(scratch("manhattan"), f"{settings}\n[model]\n{MODELS.get(name, '')}")
+    # A warehouse for each span of years, or it would also recompute the others as its history.
+    folder = scratch(f"manhattan-{name}" if name in SAMPLES else "manhattan")
+    return run(folder, f"{settings}\n[model]\n{MODELS.get(name, '')}")
 
 
 def floor_area(zones: gpd.GeoDataFrame) -> pd.DataFrame:

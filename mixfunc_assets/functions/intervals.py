@@ -16,6 +16,8 @@ _STARTS_PER_DRAW = 6
 # With far more data the networks learn a somewhat different space, which no redraw can show.
 # Its standard error, at a share of 0 and on top at 0.5, is measured by benchmarks/intervals.py.
 _DRIFT_AT_ZERO, _DRIFT_AT_HALF = 0.008, 0.057
+# It is larger where no land use holds the names in place, and more posts would shift them.
+_DRIFT_OF_NAMES = 1.5
 
 
 def shares_with_intervals(
@@ -38,6 +40,8 @@ def shares_with_intervals(
     share = rows["share"].clip(0, 1)
     drift = _DRIFT_AT_ZERO**2 + _DRIFT_AT_HALF**2 * 4 * share * (1 - share)
     drift *= rows["zone_id"].map(_thinness(data)) ** 2
+    if land_use is None and data.posts.any():
+        drift *= _DRIFT_OF_NAMES**2
     margin = _Z_90 * np.sqrt(rows.pop("variance") + drift)
     return rows.assign(
         share=share, share_low=(share - margin).clip(0, 1), share_high=(share + margin).clip(0, 1)
