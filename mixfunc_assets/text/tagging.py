@@ -9,6 +9,30 @@ Tagged = list[tuple[str, str]]
 
 # Not Chinese's auxiliary, directional and formal verbs, which name no activity.
 VERB_TAGS = frozenset({"v", "vn"})
+# Common verbs that simplemma leaves inflected, or takes for archaic ones such as "playe".
+_ENGLISH_LEMMAS = {
+    form: lemma
+    for lemma, forms in {
+        "bake": "baking",
+        "begin": "beginning",
+        "buy": "buying",
+        "draw": "drawing",
+        "find": "finding",
+        "follow": "following",
+        "go": "gone",
+        "grow": "growing",
+        "head": "heading",
+        "intern": "interned interning",
+        "live": "living",
+        "play": "playing",
+        "sing": "singing",
+        "sit": "sitting",
+        "think": "thinking thought",
+        "travel": "travelled travelling",
+        "write": "writing",
+    }.items()
+    for form in forms.split()
+}
 
 
 @cache
@@ -34,6 +58,7 @@ def _english_tagger() -> Callable[[str], Tagged]:
         [(_, part_of_speech)] = parser.find_tags([word])
         # The tagger takes any unknown word that ends in -ing or -ed for a verb.
         is_verb = part_of_speech.startswith("VB") and simplemma.is_known(word, "en")
-        return simplemma.lemmatize(word, "en").lower(), "v" if is_verb else ""
+        lemma = _ENGLISH_LEMMAS.get(word) or simplemma.lemmatize(word, "en").lower()
+        return lemma, "v" if is_verb else ""
 
     return lambda text: [tag(word) for word in text.split()]

@@ -18,6 +18,7 @@ def post(text, language, words=None):
             "eat shop swim",
         ),
         ("en", "I think they painted it", "paint"),
+        ("en", "Thinking of playing, singing and buying", "buy play sing"),
         (
             "zh",
             "#睡觉话题#今天跑步之后去购物[吃惊] @唱歌的人 我在:http://t.cn/zRGIa79",
