@@ -96,14 +96,16 @@ class Step:
             inputs = fingerprint(digests, lacking, settings, code_fingerprint())
             last_inputs, reason = results.get(self.name, (None, None))
             is_stale = self.always or inputs != last_inputs
-            tables = {n: site.database.read(n, self.any_order) for n in digests if is_stale}
+            if is_stale:
+                reason = next((why for name, why in lacking.items() if self.tables[name]), None)
+            is_due = is_stale and not reason
+            tables = {n: site.database.read(n, self.any_order) for n in digests if is_due}
 
         # With the database closed, which leaves its memory to the step.
         rows = None
-        if is_stale:
-            reason = next((why for name, why in lacking.items() if self.tables[name]), None)
+        if is_due:
             try:
-                rows = None if reason else self.call(site, tables)
+                rows = self.call(site, tables)
             except NoResultError as error:
                 reason = str(error)
 
@@ -125,11 +127,12 @@ class Steps(list[Step]):
     def __init__(self, group: str) -> None:
         self._group = group
 
-    def add(self, *kinds: str, **options: Any) -> Callable[[Function], Function]:
-        """`options` are the optional fields of `Step`."""
-
+    def add(
+        self, *kinds: str, check: str | None = None, always: bool = False, any_order: bool = False
+    ) -> Callable[[Function], Function]:
         def register(function: Function) -> Function:
-            self.append(Step(function, self._group, frozenset(kinds or ["python"]), **options))
+            tags = frozenset(kinds or ["python"])
+            self.append(Step(function, self._group, tags, check, always, any_order))
             return function
 
         return register
