@@ -54,12 +54,9 @@ def _layer(site: Site, dbt: Dbt, manifest: dict[str, Any], tag: str) -> dg.Asset
         with site.database.connect() as connection:
             with MonthlyTables(site.database).rebuilding(sources) as stale:
                 results = dbt.run("build", [*models, *checks])
-            described = {
-                # A view's rows would have to be computed just to be counted.
-                node.name: describe(connection, node.name, node.config.materialized != "view")
-                for node in (result.node for result in results if result.status == "success")
-                if node.name in models
-            }
+            # In dbt's order: Dagster refuses an asset that comes before its dependency.
+            built = [result.node.name for result in results if result.status == "success"]
+            described = {model: describe(connection, model) for model in built if model in models}
         for model, metadata in described.items():
             if is_monthly:
                 yield report_months(context, model, stale[model], metadata)

@@ -22,9 +22,7 @@ _FIGURES = {
 }
 
 
-def describe(
-    connection: duckdb.DuckDBPyConnection, table: str, count: bool = True
-) -> dict[str, Any]:
+def describe(connection: duckdb.DuckDBPyConnection, table: str) -> dict[str, Any]:
     relation = connection.sql(f"from {table}")
     types = dict(zip(relation.columns, map(str, relation.types), strict=True))
     published = published_tables().get(table)
@@ -34,9 +32,10 @@ def describe(
     rows = relation.select(*shown).limit(_PREVIEW_ROWS).fetchall()
     lines = [map(_as_text, shown), ["---"] * len(shown), *(map(_as_text, row) for row in rows)]
     return {
+        "dagster/row_count": relation.shape[0],
         "dagster/column_schema": dg.TableSchema(columns),
         "preview": dg.MetadataValue.md("\n".join(f"|{'|'.join(x)}|" for x in lines)),
-    } | ({"dagster/row_count": relation.shape[0]} if count else {})
+    }
 
 
 def _as_text(value: object) -> str:

@@ -84,7 +84,7 @@ def test_the_run_is_in_dagsters_history_with_metadata_and_checks(site):
         assert run.is_success
         assert not instance.telemetry_enabled
         assert "2024-04" in instance.get_materialized_partitions(dg.AssetKey("int_monthly_flows"))
-        for name in ("zone_od_flows", "zone_functions"):
+        for name in ("zone_od_flows", "cell_verb_frequencies", "zone_functions"):
             event = instance.get_latest_materialization_event(dg.AssetKey(name))
             assert {"dagster/row_count", "dagster/column_schema", "preview"} <= set(
                 event.asset_materialization.metadata
