@@ -15,6 +15,7 @@ from mixfunc_assets.ingest.formats import Batch, Request, read_batches
 from mixfunc_assets.ingest.formats.text import UNDECODABLE
 from mixfunc_assets.ingest.times import TimeReader
 from mixfunc_assets.settings import Source
+from mixfunc_assets.settings.sources import GpsTraces
 
 _CODE_ROLES = ("id", "user", "vehicle", "point", "class", "origin_zone", "destination_zone")
 _QUANTITY_ROLES = ("weight", "heading", "distance_km")
@@ -43,7 +44,7 @@ def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
     batch = without_blank_rows(batch)
     columns = {"line": pa.array(batch.lines, pa.int64())}
     for role in (*source.required_roles, *source.optional_roles):
-        columns[role] = _read_role(batch, role, times)
+        columns[role] = _read_role(batch, role, source, times)
     if source.kind in _KINDS_WITH_SHAPES:
         columns["geometry"] = pa.array(shapely.to_wkb(places.shapes(batch, source)), pa.binary())
     else:
@@ -82,13 +83,13 @@ def without_blank_rows(batch: Batch) -> Batch:
     return replace(batch, table=batch.table.filter(~blank), lines=batch.lines[~blank])
 
 
-def _read_role(batch: Batch, role: str, times: TimeReader) -> pa.Array:
+def _read_role(batch: Batch, role: str, source: Source, times: TimeReader) -> pa.Array:
     given = role in batch.table.column_names
     column = batch.table[role] if given else None
     if role.endswith("time"):
         return times.read(column) if given else pa.nulls(len(batch.lines), pa.timestamp("us"))
-    if role == "occupied":
-        return values.flags(column)
+    if role == "occupied" and isinstance(source, GpsTraces):
+        return values.flags(column, source.hired_values)
     if role in _QUANTITY_ROLES:
         if not given:
             return pa.nulls(len(batch.lines), pa.float64())

@@ -14,6 +14,7 @@ from mixfunc_assets.settings import Source
 
 _WALL_CLOCK = pa.timestamp("us")
 _DAY_AND_MONTH = r"^(?P<first>\d{1,2})[/-](?P<second>\d{1,2})[/-](?P<year>\d{4}|\d{2})\b"
+_OFFSET = r"((?::\d\d|\d{6})(?:\.\d+)?(?: ?[AaPp][Mm])? ?(?:UTC|GMT)?)[+-]\d\d(?::?\d\d)?"
 _NAIVE_FORMATS = [
     f"{date} {clock}"
     for date in ("%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
@@ -45,14 +46,14 @@ with tidied as (
 )
 select
     case
-        when number between 1e8 and 1e10 then timezone($city, to_timestamp(number))
-        when number between 6e11 and 1e13 then timezone($city, to_timestamp(number / 1e3))
-        when number between 6e14 and 1e16 then timezone($city, to_timestamp(number / 1e6))
-        when number between 6e17 and 1e19 then timezone($city, to_timestamp(number / 1e9))
+        when number between 1e8 and 1e10 then to_timestamp(number)
+        when number between 6e11 and 1e13 then to_timestamp(number / 1e3)
+        when number between 6e14 and 1e16 then to_timestamp(number / 1e6)
+        when number between 6e17 and 1e19 then to_timestamp(number / 1e9)
         when regexp_matches(text, '^[A-Z][a-z]{2},? .*[+-]\d{4}')
-            then timezone($city, try_strptime(text, $zoned_formats))
+            then try_strptime(text, $zoned_formats)
         when regexp_matches(text, ':\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)$')
-            then timezone($city, try_cast(text as timestamptz))
+            then try_cast(text as timestamptz)
     end as zoned,
     case
         when zoned is not null then null
@@ -80,7 +81,7 @@ class TimeReader:
         """Local times; null where a value is no time or lies outside 1990 to 2099."""
         column = values.untyped(column)
         if pa.types.is_timestamp(column.type) and column.type.tz:
-            local = self._to_city(column)
+            local = self._from_labelled(column)
         elif pa.types.is_timestamp(column.type):
             local = self._from_source_clock(column.cast(_WALL_CLOCK, safe=False))
         else:
@@ -112,27 +113,39 @@ class TimeReader:
             text = pc.replace_substring_regex(text, pattern, replacement)
         parsed = self._query(
             _PARSE,
-            text,
-            city=self._city_timezone,
+            self._without_false_offsets(text),
             zoned_formats=_ZONED_FORMATS,
             naive_formats=_NAIVE_FORMATS,
         )
         naive = self._from_source_clock(parsed["naive"].combine_chunks())
-        return pc.coalesce(parsed["zoned"].combine_chunks(), naive)
+        return pc.coalesce(self._from_labelled(parsed["zoned"].combine_chunks()), naive)
 
     def _parse_as_told(self, text: pa.Array, pattern: str) -> pa.Array:
+        if "%z" in pattern:
+            text = self._without_false_offsets(text)
         try:
             table = self._query("select try_strptime(value, $form) from input", text, form=pattern)
         except duckdb.Error as error:
             raise MixfuncError(f'time_format "{pattern}" is not usable: {error}') from None
         parsed = table.column(0).combine_chunks()
-        return self._to_city(parsed) if parsed.type.tz else self._from_source_clock(parsed)
+        return self._from_labelled(parsed) if parsed.type.tz else self._from_source_clock(parsed)
 
     @staticmethod
     def _query(sql: str, text: pa.Array, **parameters: object) -> pa.Table:
         with duckdb.connect() as connection:
+            connection.execute("set timezone = 'UTC'")
             connection.register("input", pa.table({"value": text}))
             return connection.sql(sql, params=parameters).to_arrow_table()
+
+    def _without_false_offsets(self, text: pa.Array) -> pa.Array:
+        if self._source.clock != "local":
+            return text
+        return pc.replace_substring_regex(text, _OFFSET, r"\1+0000")
+
+    def _from_labelled(self, zoned: pa.Array) -> pa.Array:
+        if self._source.clock != "local":
+            return self._to_city(zoned)
+        return self._from_source_clock(pc.local_timestamp(zoned).cast(_WALL_CLOCK, safe=False))
 
     def _from_source_clock(self, naive: pa.Array) -> pa.Array:
         if self._source.timezone in (None, self._city_timezone):

@@ -1,5 +1,7 @@
 """Numbers, codes and text from columns of any type."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,8 +9,10 @@ import pyarrow.compute as pc
 from mixfunc_assets.errors import MixfuncError
 
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
-_TRUE = "1 true t yes y occupied hired 载客 重车 有客 是"
-_FALSE = "0 false f no n vacant free empty 空车 空载 无客 否"
+_YES = pa.array(["1", "true", "t", "yes", "y", "是"])
+_NO = pa.array(["0", "false", "f", "no", "n", "否"])
+_HIRED = pa.array(["occupied", "hired", "载客", "重车", "有客"])
+_VACANT = pa.array(["vacant", "free", "empty", "空车", "空载", "无客"])
 _MISSING = pa.array(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"])
 
 
@@ -37,11 +41,28 @@ def codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return pc.if_else(pc.is_in(text, _MISSING), None, text)
 
 
-def flags(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """True, false, or null where a cell says neither."""
-    text = pc.utf8_lower(codes(column))
-    is_true, is_false = (pc.is_in(text, pa.array(words.split())) for words in (_TRUE, _FALSE))
-    return pc.if_else(pc.or_(is_true, is_false), is_true, None)
+def flags(column: pa.Array | pa.ChunkedArray, hired: Sequence[str] = ()) -> pa.Array:
+    """Whether a taxi is hired; null where a cell does not say.
+
+    With `hired`, every other value means vacant. Words such as "vacant" keep their own meaning.
+    """
+    text = _flag_codes(column)
+    listed = _flag_codes(pa.array(hired or ["1"], pa.string())).drop_null()
+    if len(contrary := listed.filter(pc.is_in(listed, _VACANT))):
+        raise MixfuncError(
+            f'"{contrary[0]}" means vacant.\nTake it out of hired under [gps_traces].'
+        )
+    is_hired = pc.is_in(text, pa.concat_arrays([listed, _HIRED]))
+    is_vacant = text.is_valid() if hired else pc.is_in(text, pa.concat_arrays([_NO, _VACANT]))
+    return pc.if_else(pc.or_(is_hired, is_vacant), is_hired, None)
+
+
+def _flag_codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Codes in which every yes is 1 and every no is 0."""
+    distinct = untyped(column).dictionary_encode()
+    text = comparable(codes(distinct.dictionary))
+    text = pc.if_else(pc.is_in(text, _YES), "1", pc.if_else(pc.is_in(text, _NO), "0", text))
+    return text.take(distinct.indices)
 
 
 def comparable(code: pa.Array) -> pa.Array:

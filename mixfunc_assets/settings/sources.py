@@ -9,6 +9,7 @@ from mixfunc_assets.settings.base import Section, Timezone, suggest
 
 # A name, names to try in turn, or a position counted from 1.
 Column = pydantic.StrictStr | Annotated[int, pydantic.Field(strict=True, ge=1)] | list[str]
+FlagValue = pydantic.StrictBool | int | float | str
 PLACE_ROLES = ("lon", "lat", "lat_lon", "lon_lat", "geometry")
 
 
@@ -26,6 +27,8 @@ class Source(Section, frozen=True):
     encoding: str | None = None
     timezone: Timezone | None = None
     time_format: str | None = None
+    # "local": the digits of a time are on the clock of `timezone`, whatever label they carry.
+    clock: Literal["local", "as_labelled"] | None = None
     layer: str | None = None
 
     @property
@@ -110,6 +113,14 @@ class GpsTraces(Source, frozen=True):
     kind = "gps_traces"
     required_roles = ("vehicle", "time", "occupied")
     time_role = "time"
+
+    # The values of the `occupied` column that mean hired.
+    hired: FlagValue | Annotated[list[FlagValue], pydantic.Field(min_length=1)] | None = None
+
+    @property
+    def hired_values(self) -> list[str]:
+        listed = self.hired if isinstance(self.hired, list) else [self.hired]
+        return [str(value) for value in listed if value is not None]
 
 
 class Posts(Source, frozen=True):

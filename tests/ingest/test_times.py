@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pyarrow as pa
 import pytest
@@ -85,3 +85,25 @@ def test_a_trip_across_the_end_of_daylight_saving_does_not_run_backwards():
     starts = pa.array([datetime(2016, 11, 6, 1, 55), datetime(2016, 11, 7, 1, 55)])
     ends = pa.array([datetime(2016, 11, 6, 1, 10), datetime(2016, 11, 7, 1, 10)])
     assert reader().runs_backwards(starts, ends).to_pylist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "2016-10-25 21:05:00",
+        "2016-10-25T21:05:00Z",
+        "2016-10-25 21:05:00.000 UTC",
+        "2016-10-25T21:05+08:00",
+        "Tue Oct 25 21:05:00 +0800 2016",
+        1477429500,
+        EVENING.replace(tzinfo=UTC),
+    ],
+)
+def test_a_local_clock_overrides_every_label(value):
+    assert local(value, clock="local") == [EVENING]
+    assert local(value, clock="local", timezone="America/Chicago") == [EVENING.replace(hour=22)]
+
+
+def test_a_local_clock_overrides_the_offset_in_a_time_format():
+    options = {"time_format": "%Y%m%d%H%M%S%z", "clock": "local"}
+    assert local("20161025210500+0800", **options) == [EVENING]
