@@ -1,31 +1,71 @@
 """Bytes to blocks of whole lines."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from typing import IO
 
 import chardet
+import numpy as np
 
 from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest.formats.encodings import Guess, guess
 
-_SAMPLE_BYTES = 1_000_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+_HEAD_BYTES = 4096
+_EVIDENCE_BYTES = 2_000_000
+_WITH_MARK_OR_WIDE = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 UNDECODABLE = "\ufffd"
 
 
-def decode(file: IO[bytes], encoding: str | None) -> io.TextIOWrapper:
-    encoding = (
-        encoding
-        or chardet.detect(
-            file.read(_SAMPLE_BYTES), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS
-        )["encoding"]
-    )
-    file.seek(0)
-    return io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
+class Text:
+    """A file as blocks of lines. Its encoding is judged where the first non-ASCII bytes come."""
+
+    def __init__(self, file: IO[bytes], encoding: str | None, characters: int) -> None:
+        self.guess: Guess | None = None
+        head = file.read(_HEAD_BYTES)
+        file.seek(0)
+        if not encoding and (head.startswith(_MARKS) or b"\0" in head):
+            found = chardet.detect(
+                head,
+                include_encodings=_WITH_MARK_OR_WIDE,
+                compat_names=False,
+                no_match_encoding=None,
+            )
+            if encoding := found["encoding"]:
+                self.guess = Guess(encoding, True)
+        # Latin-1 hands every byte on as it is.
+        decoded = io.TextIOWrapper(file, encoding or "latin-1", errors="replace")
+        self.blocks = _blocks(decoded, characters)
+        if not encoding:
+            self.blocks = self._decoded(self.blocks)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.guess is None or self.guess.is_sure
+
+    def question(self, kind: str) -> str:
+        likeliest = self.guess.name if self.guess else "utf-8"
+        return (
+            f'its bytes fit more than one encoding; the likeliest is "{likeliest}".\n'
+            f"Set encoding under [{kind}], or save the file as UTF-8."
+        )
+
+    def _decoded(self, blocks: Iterator[str]) -> Iterator[str]:
+        for block in blocks:
+            if block.isascii():
+                yield block
+                continue
+            data = block.encode("latin-1")
+            if self.guess is None:
+                first = int(np.argmax(np.frombuffer(data, np.uint8) > 127))
+                start = data.rfind(b"\n", 0, first) + 1
+                self.guess = guess(data[start : start + _EVIDENCE_BYTES])
+            yield data.decode(self.guess.name, "replace")
 
 
-def blocks(text: io.TextIOWrapper, characters: int) -> Iterator[str]:
+def _blocks(text: io.TextIOWrapper, characters: int) -> Iterator[str]:
     """About so many characters at a time, each block ending with a line end."""
     piece_size = min(characters, limits.LINE_CHARACTERS)
     while True:

@@ -1,0 +1,59 @@
+"""Which encoding a text is in, and whether its bytes leave a doubt."""
+
+import re
+from dataclasses import dataclass
+
+import chardet
+
+# What Windows and spreadsheets save, each the widest of its family.
+_MULTIBYTE = ("utf-8", "gb18030", "cp950", "cp949", "cp932", "euc_jp")
+_CANDIDATES = (*_MULTIBYTE, *(f"cp{page}" for page in (874, *range(1250, 1258))), "koi8-r")
+# chardet answers with supersets that lack Microsoft's characters, such as the euro sign.
+_AS_SAVED = {"big5hkscs": "cp950"}
+# A few letters fit many encodings. The commonest win a near tie; any other needs a clear lead.
+_COMMON, _NEAR_TIE = ("utf-8", "gb18030", "cp1252"), 0.8
+_CLEAR_LEAD, _LEAST_CONFIDENCE = 3, 0.05
+_FIELD = re.compile(rb'[^\t,;"]+')
+_ASCII = bytes(range(128))
+_SAMPLE_BYTES = 100_000
+_MOST_CUT_SHARE, _ONE_CUT_BYTES = 0.05, 3
+
+
+@dataclass(frozen=True)
+class Guess:
+    name: str
+    is_sure: bool
+
+
+def guess(data: bytes) -> Guess:
+    """For data that has bytes beyond ASCII."""
+    sample = _telling_fields(data)
+    ranking = chardet.detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=_CANDIDATES
+    )
+    scores = {
+        _AS_SAVED.get(found["encoding"], found["encoding"]): found["confidence"]
+        for found in ranking
+        if found["encoding"]
+    } or {"utf-8": 0.0}
+    best = max(scores, key=scores.__getitem__)
+    readings = {name: sample.decode(name, "replace") for name in scores}
+    for name in scores:
+        if name in _COMMON and (
+            scores[name] >= _NEAR_TIE * scores[best] or readings[name] == readings[best]
+        ):
+            return Guess(name, True)
+    rival = max((scores[name] for name in scores if readings[name] != readings[best]), default=0)
+    return Guess(best, scores[best] >= max(_CLEAR_LEAD * rival, _LEAST_CONFIDENCE))
+
+
+def _telling_fields(data: bytes) -> bytes:
+    """Each field beyond ASCII once: a table's numbers and repeats would drown them."""
+    lines = (line for line in data.splitlines() if not line.isascii())
+    fields = dict.fromkeys(f for line in lines for f in _FIELD.findall(line) if not f.isascii())
+    sample = b"\n".join(fields)[:_SAMPLE_BYTES] + b"\n"
+    # chardet rules an encoding out for a single character that was cut in two.
+    whole = max((sample.decode(name, "ignore").encode(name) for name in _MULTIBYTE), key=len)
+    telling = len(sample.translate(None, _ASCII))
+    most_cut = max(_MOST_CUT_SHARE * telling, min(_ONE_CUT_BYTES, telling / 4))
+    return whole if len(sample) - len(whole) <= most_cut else sample
