@@ -1,11 +1,11 @@
 {{ config(
-    enabled='posts' in var('kinds'), meta={'dagster': {'ref': {'name': 'verb_frequencies'}}}
+    enabled='posts' in var('kinds'), meta={'dagster': {'ref': {'name': 'all_cell_verbs'}}}
 ) }}
 
 with totals as (
     select
-        (select sum(cells.frequency) from {{ ref('verb_frequencies') }} as cells) as in_cells,
-        (select sum(zones.frequency) from {{ ref('zone_verb_frequencies') }} as zones) as in_zones
+        (select sum(cells.frequency) from {{ ref('all_cell_verbs') }} as cells) as in_cells,
+        (select sum(zones.frequency) from {{ ref('all_zone_verbs') }} as zones) as in_zones
 )
 
 select * from totals

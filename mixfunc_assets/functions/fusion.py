@@ -19,15 +19,18 @@ def verb_weight(verbs: pd.Series, settings: Fusion) -> pd.Series:
     return (verbs / max(verbs[verbs > 0].median(), settings.trusted_verbs)).clip(upper=1)
 
 
-def prior(counts: pd.DataFrame, centres: pd.DataFrame, cell_metres: float) -> pd.DataFrame:
+def prior(
+    counts: pd.DataFrame, shown: pd.Index, centres: pd.DataFrame, cell_metres: float
+) -> pd.DataFrame:
     """For each cell in `centres`: the verbs of the eight around it, filled up with the city's.
 
     So many of the city's are added as best predict the cells' own verbs, which are not used.
+    Only `shown` cells count as neighbours, or the others' verbs could be solved for.
     """
     own = counts.reindex(centres.index, fill_value=0.0).to_numpy()
     pairs = KDTree(centres).query_pairs(1.5 * cell_metres, output_type="ndarray")
     adjacent = sparse.coo_array((np.ones(len(pairs)), pairs.T), (len(own), len(own)))
-    around = (adjacent + adjacent.T) @ own
+    around = (adjacent + adjacent.T) @ (own * centres.index.isin(shown)[:, None])
     city = own.sum(axis=0) / own.sum()
     options = [
         (around + n * city) / (around.sum(axis=1, keepdims=True) + n) for n in _CITY_VERBS_TO_TRY
@@ -66,21 +69,23 @@ def image_weight(
 
 def fuse(
     counts: pd.DataFrame,
+    shown: pd.Index,
     priors: pd.DataFrame,
     images: pd.DataFrame | None,
     trust_in_images: float,
     settings: Fusion,
 ) -> pd.DataFrame:
-    """One row per cell with evidence, and function."""
+    """One row per cell with evidence, and function. Only `shown` cells use their own verbs."""
     seen = images if images is not None else counts.iloc[:0]
     cells = counts.index.union(seen.index) if trust_in_images else counts.index
-    verb_shares, image_shares = as_shares(counts).reindex(cells), seen.reindex(cells)
+    verb_shares, image_shares = as_shares(counts.loc[shown]).reindex(cells), seen.reindex(cells)
     verbs = counts.sum(axis=1).reindex(cells, fill_value=0.0)
 
     of_verbs = verb_weight(verbs, settings)
     has_images = cells.isin(seen.index)
     if not settings.shrink:
         of_verbs = of_verbs.where(has_images, 1.0)
+    of_verbs, verbs = (value * cells.isin(shown) for value in (of_verbs, verbs))
     of_images = (1 - of_verbs) * trust_in_images * has_images
     shares = (
         verb_shares.fillna(0).mul(of_verbs, axis=0)
@@ -114,10 +119,11 @@ def status(
     """How much each cell's shares rest on. `activity_verbs` is indexed by cell."""
     if functions is None:
         return pd.Series("no_result", activity_verbs.index)
-    weights = functions.groupby("cell_id")["image_weight"].first().reindex(activity_verbs.index)
+    by_cell = functions.groupby("cell_id").first().reindex(activity_verbs.index)
+    weights = by_cell["image_weight"]
     cases = {
         "no_evidence": weights.isna(),
-        "modelled": activity_verbs >= settings.min_verbs,
+        "modelled": (activity_verbs >= settings.min_verbs) & (by_cell["verb_weight"] > 0),
         "from_imagery": weights >= 0.5,
     }
     return pd.Series(np.select(list(cases.values()), list(cases), "too_few_verbs"), weights.index)

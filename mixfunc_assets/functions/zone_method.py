@@ -77,3 +77,18 @@ def mixture(functions: pd.DataFrame) -> pd.DataFrame:
         "dominant_function": shares.idxmax(axis=1),
     }
     return pd.DataFrame(found).reset_index()
+
+
+def trips_between(flows: pd.DataFrame, functions: pd.DataFrame) -> pd.DataFrame:
+    """One row per pair of functions. Each trip is divided by the shares of its two zones."""
+    shares = wide(functions, "zone_id")
+    origin, destination = (
+        shares.reindex(flows[f"{end}_zone_id"], fill_value=0.0).to_numpy()
+        for end in ("origin", "destination")
+    )
+    # Whole trips: exact sums would be equations for the pairs of zones that are withheld.
+    trips = ((origin.T * flows["trips"].to_numpy()) @ destination).round()
+    pairs = pd.MultiIndex.from_product(
+        [shares.columns] * 2, names=["origin_function", "destination_function"]
+    )
+    return pd.DataFrame({"trips": trips.ravel()}, pairs).reset_index()

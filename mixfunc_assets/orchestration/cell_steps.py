@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from mixfunc_assets import privacy as publishable
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.functions import fusion as fusing
 from mixfunc_assets.functions.tables import centres, long, wide
 from mixfunc_assets.functions.verb_memberships import memberships
 from mixfunc_assets.functions.verb_shares import as_shares, function_counts
 from mixfunc_assets.orchestration.step import Steps
+from mixfunc_assets.settings.city import Privacy
 from mixfunc_assets.settings.model import Fusion, Grid, Imagery, Verbs
 from mixfunc_assets.text.word_lists import WordLists
 
@@ -25,13 +27,14 @@ def word_vectors(post_sample: pd.DataFrame, verbs: Verbs, seed: int) -> pd.DataF
 
 
 @steps.add(check="verbs_have_functions")
-def verb_memberships(
+def all_verb_memberships(
     verb_frequencies: pd.DataFrame,
     word_vectors: pd.DataFrame | None,
     word_lists: WordLists,
     verbs: Verbs,
     seed: int,
 ) -> pd.DataFrame:
+    """One row per verb that names an activity, however rare, and function."""
     frequencies = verb_frequencies.set_index("verb")["frequency"]
     vectors = None
     if word_vectors is not None:
@@ -42,19 +45,23 @@ def verb_memberships(
 
 @steps.add(any_order=True)
 def cell_activities(
-    cell_verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
+    all_cell_verbs: pd.DataFrame, all_verb_memberships: pd.DataFrame
 ) -> pd.DataFrame:
     """One row per cell with activity verbs, and function: V × M of equation 1."""
-    matrix = wide(verb_memberships, "verb", "membership")
-    return long(function_counts(cell_verb_frequencies, "cell_id", matrix), "cell_id", "verbs")
+    matrix = wide(all_verb_memberships, "verb", "membership")
+    return long(function_counts(all_cell_verbs, "cell_id", matrix), "cell_id", "verbs")
 
 
 @steps.add(any_order=True)
 def zone_activities(
-    zone_verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
+    all_zone_verbs: pd.DataFrame,
+    all_verb_memberships: pd.DataFrame,
+    post_places: pd.DataFrame,
+    privacy: Privacy,
 ) -> pd.DataFrame:
-    matrix = wide(verb_memberships, "verb", "membership")
-    counts = function_counts(zone_verb_frequencies, "zone_id", matrix)
+    matrix = wide(all_verb_memberships, "verb", "membership")
+    counts = function_counts(all_zone_verbs, "zone_id", matrix)
+    counts = counts[counts.index.isin(publishable.places(post_places, "zone", privacy.min_count))]
     rows = long(as_shares(counts), "zone_id")
     return rows.assign(activity_verbs=rows["zone_id"].map(counts.sum(axis=1).round()))
 
@@ -63,7 +70,7 @@ def zone_activities(
 def point_predictions(
     street_points: pd.DataFrame,
     spot_verb_frequencies: pd.DataFrame,
-    verb_memberships: pd.DataFrame,
+    all_verb_memberships: pd.DataFrame,
     imagery: Imagery,
     seed: int,
 ) -> pd.DataFrame:
@@ -73,7 +80,7 @@ def point_predictions(
     spots = spot_verb_frequencies.assign(
         spot=lambda rows: rows.groupby(["x_metres", "y_metres"]).ngroup()
     )
-    counts = function_counts(spots, "spot", wide(verb_memberships, "verb", "membership"))
+    counts = function_counts(spots, "spot", wide(all_verb_memberships, "verb", "membership"))
     places = spots.groupby("spot")[["x_metres", "y_metres"]].first().loc[counts.index]
     return predict(street_points, counts.set_axis(pd.MultiIndex.from_frame(places)), imagery, seed)
 
@@ -83,24 +90,27 @@ def cell_functions(
     cell_activities: pd.DataFrame,
     grid_cells: pd.DataFrame,
     point_predictions: pd.DataFrame | None,
+    post_places: pd.DataFrame,
+    privacy: Privacy,
     fusion: Fusion,
     grid: Grid,
 ) -> pd.DataFrame:
     counts = wide(cell_activities, "cell_id", "verbs")
-    if not (counts.sum(axis=1).round() >= fusion.min_verbs).any():
+    shown = counts.index.intersection(publishable.places(post_places, "cell", privacy.min_count))
+    if not (counts.loc[shown].sum(axis=1).round() >= fusion.min_verbs).any():
         raise NoResultError(
-            f"No cell has {fusion.min_verbs} activity verbs. Add posts, or raise cell_metres "
-            "under [model.grid]."
+            f"No cell has {fusion.min_verbs} activity verbs and posts by {privacy.min_count} "
+            "people. Add posts, or raise cell_metres under [model.grid]."
         )
-    priors = fusing.prior(counts, centres(grid_cells, "cell_id"), grid.cell_metres)
+    priors = fusing.prior(counts, shown, centres(grid_cells, "cell_id"), grid.cell_metres)
     if point_predictions is None:
-        return fusing.fuse(counts, priors, None, 0.0, fusion)
+        return fusing.fuse(counts, shown, priors, None, 0.0, fusion)
     by_cell = point_predictions.groupby(["cell_id", "function"])[["predicted", "held_out"]].mean()
     blocks = point_predictions.groupby("cell_id")["block"].first()
     trust = fusing.image_weight(
         counts, priors, by_cell["held_out"].unstack().dropna(), blocks, fusion
     )
-    return fusing.fuse(counts, priors, by_cell["predicted"].unstack(), trust, fusion)
+    return fusing.fuse(counts, shown, priors, by_cell["predicted"].unstack(), trust, fusion)
 
 
 @steps.add()

@@ -19,10 +19,13 @@ def validation_imagery(point_predictions: pd.DataFrame) -> pd.DataFrame:
 
 @steps.add()
 def validation_cell_functions(
-    verb_frequencies: pd.DataFrame, verb_memberships: pd.DataFrame
+    verb_frequencies: pd.DataFrame,
+    all_verb_memberships: pd.DataFrame,
+    verb_memberships: pd.DataFrame,
 ) -> pd.DataFrame:
     frequencies = verb_frequencies.set_index("verb")["frequency"]
-    return checks.top_verbs(frequencies, wide(verb_memberships, "verb", "membership"))
+    matrix = wide(all_verb_memberships, "verb", "membership")
+    return checks.top_verbs(frequencies, matrix, verb_memberships["verb"])
 
 
 @steps.add()
@@ -71,11 +74,11 @@ def validation_taxi_signatures(
 
 @steps.add(any_order=True)
 def validation_cell_reliability(
-    cell_verb_halves: pd.DataFrame, verb_memberships: pd.DataFrame
+    all_cell_verbs: pd.DataFrame, all_verb_memberships: pd.DataFrame
 ) -> pd.DataFrame:
-    matrix = wide(verb_memberships, "verb", "membership")
-    whole, one = cell_verb_halves["frequency"], cell_verb_halves["in_one_half"]
-    halves = (cell_verb_halves.assign(frequency=half) for half in (whole - one, one))
+    matrix = wide(all_verb_memberships, "verb", "membership")
+    whole, one = all_cell_verbs["frequency"], all_cell_verbs["in_one_half"]
+    halves = (all_cell_verbs.assign(frequency=half) for half in (whole - one, one))
     return checks.split_half(*(function_counts(half, "cell_id", matrix) for half in halves))
 
 

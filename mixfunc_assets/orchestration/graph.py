@@ -11,6 +11,7 @@ from mixfunc_assets.orchestration import (
     image_steps,
     layer_steps,
     place_steps,
+    privacy_steps,
     zone_steps,
     zone_validation_steps,
 )
@@ -29,19 +30,14 @@ STEPS = [
     *history_steps.steps,
     *image_steps.steps,
     *cell_steps.steps,
+    *privacy_steps.steps,
     *zone_validation_steps.steps,
     *cell_validation_steps.steps,
 ]
 # The tables, other than steps, that exist only with a kind of source.
 _FIRST_TABLES = {
-    "trips": ("zone_hourly_flows", "cell_hourly_flows", "zone_od_flows", "zone_trip_distances"),
-    "posts": (
-        "post_sample",
-        "verb_frequencies",
-        "zone_verb_frequencies",
-        "cell_verb_frequencies",
-        "cell_verb_halves",
-    ),
+    "trips": ("all_zone_hours", "all_cell_hours", "all_od_flows", "zone_trip_distances"),
+    "posts": ("post_sample", "verb_frequencies", "all_zone_verbs", "all_cell_verbs"),
     "street_images": ("street_images_files", "spot_verb_frequencies"),
     "land_use": ("land_use_files", "land_use_shares"),
     "checkins": ("checkins_files", "checkin_shares"),

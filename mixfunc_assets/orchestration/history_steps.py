@@ -23,8 +23,8 @@ steps = Steps("change")
 
 _MARTS = {
     "zones": ["zone_evidence"],
-    "trips": ["zone_hourly_flows", "zone_od_flows"],
-    "posts": ["post_sample", "zone_verb_frequencies"],
+    "trips": ["all_zone_hours", "all_od_flows"],
+    "posts": ["post_sample", "all_zone_verbs"],
 }
 _SETTINGS_OF_CELLS = {"verbs", "imagery", "fusion", "words", "fill_history"}
 

@@ -8,10 +8,9 @@ import dagster as dg
 import duckdb
 
 from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.warehouse.database import identifier
 from mixfunc_assets.warehouse.dictionary import published_tables
 
-# What identifies a person stays out of the run history.
-_PRIVATE = {"user", "user_key", "lon", "lat", "x_metres", "y_metres", "tokens", "verbs", "topics"}
 _PREVIEW_ROWS = 5
 _FIGURES = {
     "zone_functions": "zone_shares",
@@ -28,14 +27,17 @@ def describe(connection: duckdb.DuckDBPyConnection, table: str) -> dict[str, Any
     published = published_tables().get(table)
     meanings = {c.name: c.description for c in published.columns} if published else {}
     columns = [dg.TableColumn(name, type_, meanings.get(name)) for name, type_ in types.items()]
-    shown = [name for name, type_ in types.items() if name not in _PRIVATE and type_ != "BLOB"]
-    rows = relation.select(*shown).limit(_PREVIEW_ROWS).fetchall()
-    lines = [map(_as_text, shown), ["---"] * len(shown), *(map(_as_text, row) for row in rows)]
-    return {
+    facts = {
         "dagster/row_count": relation.shape[0],
         "dagster/column_schema": dg.TableSchema(columns),
-        "preview": dg.MetadataValue.md("\n".join(f"|{'|'.join(x)}|" for x in lines)),
     }
+    # The run history outlives the data, so it shows only what may be published.
+    if published:
+        shown = [c.name for c in published.columns if c.data_type != "blob"]
+        rows = relation.select(*map(identifier, shown)).limit(_PREVIEW_ROWS).fetchall()
+        lines = [map(_as_text, shown), ["---"] * len(shown), *(map(_as_text, row) for row in rows)]
+        facts["preview"] = dg.MetadataValue.md("\n".join(f"|{'|'.join(x)}|" for x in lines))
+    return facts
 
 
 def _as_text(value: object) -> str:

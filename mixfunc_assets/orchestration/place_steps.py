@@ -10,6 +10,7 @@ from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.orchestration.step import Steps
 from mixfunc_assets.settings.model import Grid
 from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.warehouse import paths
 
 steps = Steps("places")
 
@@ -35,7 +36,8 @@ def source_findings(zone_shapes: pd.DataFrame, grid: Grid, site: Site) -> pd.Dat
     for finding in findings:
         if finding.is_fatal:
             raise MixfuncError(finding.message)
-    return pd.DataFrame({"finding": [finding.message for finding in findings]}, dtype="str")
+    shorten = paths.shortener(site.city, site.warehouse.root)
+    return pd.DataFrame({"finding": [shorten(found.message) for found in findings]}, dtype="str")
 
 
 @steps.add()

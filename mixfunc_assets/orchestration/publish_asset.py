@@ -13,7 +13,7 @@ from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.orchestration.writer import WRITER
-from mixfunc_assets.warehouse import freshness, publishing, summary, swapping
+from mixfunc_assets.warehouse import freshness, paths, publishing, summary, swapping
 from mixfunc_assets.warehouse.dictionary import published_tables
 from mixfunc_assets.warehouse.folder import FORMAT_VERSION
 
@@ -42,14 +42,15 @@ def publish_asset(
         reasons_table = pd.DataFrame(
             left_out.items(), columns=["table_name", "reason"], dtype="str"
         )
+        shorten = paths.shortener(site.city, site.warehouse.root)
         filled = [name for name in published_tables() if name not in left_out]
         with (
             atomic.replacing(site.warehouse.report) as report,
             swapping.next_version(site.warehouse.published) as (draft, notice),
             site.database.connect(),
         ):
-            site.database.write("left_out", reasons_table)
-            site.database.write("about", _about(site, left_out, notice))
+            site.database.write("left_out", reasons_table.map(shorten))
+            site.database.write("about", _about(site, left_out, notice).map(shorten))
             # Side by side, since drawing keeps only one core busy.
             with publishing.preview(site.database, filled) as results, ThreadPoolExecutor() as pool:
                 building = pool.submit(publishing.build, site.database, filled, draft)

@@ -30,19 +30,19 @@ steps = Steps("zone_method")
 @steps.add(check="enough_zones_have_data")
 def zone_profiles(
     zone_evidence: pd.DataFrame,
-    zone_hourly_flows: pd.DataFrame | None,
-    zone_verb_frequencies: pd.DataFrame | None,
+    all_zone_hours: pd.DataFrame | None,
+    all_zone_verbs: pd.DataFrame | None,
     word_lists: WordLists,
     evidence: Evidence,
 ) -> pd.DataFrame:
     """One row per zone with enough data: its week of trips and its telling verbs."""
     zones = zone_method.zones_to_model(zone_evidence, evidence)
-    return profile_zones(zones, zone_hourly_flows, zone_verb_frequencies, word_lists.seed_verbs)
+    return profile_zones(zones, all_zone_hours, all_zone_verbs, word_lists.seed_verbs)
 
 
 @steps.add("pytorch")
 def dynamics_embeddings(
-    zone_hourly_flows: pd.DataFrame,
+    all_zone_hours: pd.DataFrame,
     zone_evidence: pd.DataFrame,
     evidence: Evidence,
     dynamics: Dynamics,
@@ -52,20 +52,18 @@ def dynamics_embeddings(
     """One row per zone and draw: its weekly rhythm, as a TCN encodes it."""
     from mixfunc_assets.embeddings.dynamics import embed_draws
 
-    flows = zone_hourly_flows[
-        zone_hourly_flows["zone_id"].isin(_with_trips(zone_evidence, evidence))
-    ]
+    flows = all_zone_hours[all_zone_hours["zone_id"].isin(_with_trips(zone_evidence, evidence))]
     return draws.as_table("dynamics", embed_draws(flows, dynamics, intervals, seed))
 
 
 @steps.add("pecanpy")
 def mobility_embeddings(
-    zone_od_flows: pd.DataFrame, mobility: Mobility, intervals: Intervals, seed: int
+    all_od_flows: pd.DataFrame, mobility: Mobility, intervals: Intervals, seed: int
 ) -> pd.DataFrame:
     """One row per zone and draw: its place in the network of trips."""
     from mixfunc_assets.embeddings.mobility import embed_draws
 
-    return draws.as_table("mobility", embed_draws(zone_od_flows, mobility, intervals, seed))
+    return draws.as_table("mobility", embed_draws(all_od_flows, mobility, intervals, seed))
 
 
 @steps.add("gensim")

@@ -18,7 +18,7 @@ _DETAILED_PLACES = 8000
 STATUS_WORDS = {
     "modelled": "",
     "from_imagery": "It has few verbs, so its shares come mostly from street images.",
-    "too_few_verbs": "It has too few verbs: its shares are mostly those of the cells around it.",
+    "too_few_verbs": "With too few verbs or authors, its shares are mostly those around it.",
     "too_few_trips": "It has too few trips to be modelled.",
     "too_few_posts": "It has too few posts to be modelled.",
     "too_few_trips_and_posts": "It has too few trips and posts to be modelled.",

@@ -63,6 +63,10 @@ class Compute(Section, frozen=True):
     scheduler: str | None = pydantic.Field(None, pattern="^(tcp|tls)://")
 
 
+class Privacy(Section, frozen=True):
+    min_count: pydantic.PositiveInt = 5
+
+
 class City(Section, frozen=True):
     city: About
     zones: Zones
@@ -73,6 +77,7 @@ class City(Section, frozen=True):
     land_use: list[LandUse] = []
     checkins: list[Checkins] = []
     model: Model = Model()
+    privacy: Privacy = Privacy()
     compute: Compute = Compute()
 
     # The settings file, beside which relative paths start. `load_city` sets it.

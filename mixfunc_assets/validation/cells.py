@@ -24,12 +24,12 @@ _TYPICAL_QUANTILE, _TYPICAL_QUOTIENT, _TYPICAL_PLACES = 0.85, 1.25, 8
 _RELIABILITY_BANDS = (1, 10, 30, 100)
 
 
-def top_verbs(frequencies: pd.Series, matrix: pd.DataFrame) -> pd.DataFrame:
-    """One row per function: its share of the city's verbs, and the verbs that give it most."""
+def top_verbs(frequencies: pd.Series, matrix: pd.DataFrame, shown: pd.Series) -> pd.DataFrame:
+    """One row per function: its share of all verbs, and the `shown` verbs that give it most."""
     mass = matrix.mul(frequencies.reindex(matrix.index), axis=0)
     rows = []
     for function, column in mass.items():
-        top = column[column > 0.5].nlargest(_TOP_VERBS)
+        top = column[(column > 0.5) & column.index.isin(shown)].nlargest(_TOP_VERBS)
         rows.append((function, column.sum() / mass.sum().sum(), top.index.tolist(), top.tolist()))
     return pd.DataFrame(rows, columns=["function", "city_share", "top_verbs", "top_verb_counts"])
 

@@ -63,5 +63,6 @@ def analysis_row(city: City, last_month: str) -> pd.DataFrame:
         "reject_templates": model.cleaning.adverts_and_templates,
         "reject_default_points": model.cleaning.default_points,
         "posts_per_user": model.cleaning.posts_per_user,
+        "min_count": city.privacy.min_count,
     }
     return pd.DataFrame([row])

@@ -49,7 +49,7 @@ def test_equation_3_under_the_paper_preset():
     counts = pd.DataFrame({"eating": [1.0, 4, 40], "work": 0.0}, list("abc"))
     images = pd.DataFrame({"eating": 0.0, "work": 1.0}, list("abd"))
     priors = pd.DataFrame(0.5, list("abcde"), counts.columns)
-    fused = fusion.fuse(counts, priors, images, 1.0, Model(preset="paper").fusion)
+    fused = fusion.fuse(counts, counts.index, priors, images, 1.0, Model(preset="paper").fusion)
     eating = fused[fused["function"] == "eating"].set_index("cell_id")["share"]
     assert eating.to_dict() == {"a": 0.25, "b": 1, "c": 1, "d": 0}
 

@@ -110,3 +110,39 @@ def test_dbt_unit_tests_pass(site):
     results = Dbt(site).run("test", ["test_type:unit"])
     assert len(results) >= 12
     assert not [(result.node.name, result.message) for result in results if result.status != "pass"]
+
+
+@pytest.mark.parametrize(
+    "small",
+    [
+        "zone_od_flows where trips < 5",
+        "zone_trip_distances where trips < 5",
+        "zone_verb_frequencies where frequency < 5",
+        "cell_verb_frequencies where frequency < 5",
+        "cell_functions join cells using (cell_id) where posts < 5 and verb_share is not null",
+        "cell_functions join cells using (cell_id) where posts < 5 and verb_weight > 0",
+        "zone_activities join zones using (zone_id) where posts < 5",
+        "cell_hourly_flows group by cell_id having sum(departures + arrivals) < 50",
+    ],
+)
+def test_no_published_row_describes_a_few_people(demo, small):
+    assert query(demo, f"select 1 from {small}").empty
+
+
+def test_totals_count_what_is_withheld(demo):
+    between, shown = (
+        query(demo, f"from {table}")["trips"].sum() for table in ("function_flows", "zone_od_flows")
+    )
+    assert shown < between - 100
+    assert between == pytest.approx(query(demo, "from zones")["arrivals"].sum(), abs=15)
+
+
+def test_the_run_history_previews_only_published_tables(site):
+    with open_instance(site.warehouse) as instance:
+        events = instance.get_latest_materialization_events(instance.all_asset_keys())
+    previewed = {
+        key.path[0]
+        for key, event in events.items()
+        if event and "preview" in event.asset_materialization.metadata
+    }
+    assert {"zone_functions"} < previewed <= set(query(site.warehouse.root, "show tables")["name"])

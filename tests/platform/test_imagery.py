@@ -14,6 +14,7 @@ from mixfunc_assets.embeddings.weights import find_weights
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.orchestration import cell_steps
 from mixfunc_assets.settings import Compute, Model
+from mixfunc_assets.settings.city import Privacy
 from mixfunc_assets.warehouse.database import Database
 from mixfunc_assets.warehouse.folder import Warehouse
 from mixfunc_assets.warehouse.image_store import ImageStore
@@ -47,10 +48,16 @@ def test_shuffled_images_are_not_trusted(demo):
     points = read("street_points")
     points["vector"] = points["vector"].sample(frac=1, random_state=0).to_numpy()
     predictions = cell_steps.point_predictions(
-        points, read("spot_verb_frequencies"), read("verb_memberships"), model.imagery, 0
+        points, read("spot_verb_frequencies"), read("all_verb_memberships"), model.imagery, 0
     )
     fused = cell_steps.cell_functions(
-        read("cell_activities"), read("grid_cells"), predictions, model.fusion, model.grid
+        read("cell_activities"),
+        read("grid_cells"),
+        predictions,
+        read("post_places"),
+        Privacy(),
+        model.fusion,
+        model.grid,
     )
     assert fused["image_share"].notna().any()
     assert (fused["image_weight"] == 0).all()

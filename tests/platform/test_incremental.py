@@ -16,10 +16,12 @@ from mixfunc_assets.settings import load_city
 from mixfunc_assets.warehouse.folder import Warehouse
 
 MARTS = [
-    "zone_hourly_flows",
-    "cell_hourly_flows",
+    "all_zone_hours",
+    "all_cell_hours",
+    "all_od_flows",
     "zone_od_flows",
     "zone_trip_distances",
+    "all_cell_verbs",
     "cell_verb_frequencies",
     "zone_evidence",
     "post_sample",
@@ -106,7 +108,7 @@ def test_only_what_changed_is_redone(tmp_path):
     (tmp_path / "seeds.txt").write_text("moods: tired happy")
     settings.write_text(settings.read_text() + 'words = { seed_verbs = "seeds.txt" }')
     marts, did = aggregate(settings, root)
-    assert "happy" in set(marts["cell_verb_frequencies"]["verb"])
+    assert "happy" in set(marts["all_cell_verbs"]["verb"])
     assert did["posts_files"]["files_read"] == did["located_trips"]["months_rebuilt"] == 0
 
     shutil.rmtree(tmp_path / "trips")

@@ -32,6 +32,9 @@ def test_manhattan(sample_data, tmp_path):
     # Two points beside City Hall stand for "New York" in 1,689 tweets.
     assert count(warehouse, "posts", "outcome = 'default_point'") > 1000
     assert posts_at(warehouse, -74.006, 40.714) < 300
+    for table, count_ in (("zone_od_flows", "trips"), ("cell_verb_frequencies", "frequency")):
+        assert query(warehouse, f"from {table}")[count_].min() == 5
+    assert str(sample_data) not in (warehouse / "report.html").read_text()
 
 
 def test_beijing(sample_data, tmp_path):

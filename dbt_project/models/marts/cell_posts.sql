@@ -14,7 +14,7 @@ verbs as (
     select
         cell_id,
         sum(frequency) as verbs
-    from {{ ref('cell_verb_frequencies') }}
+    from {{ ref('all_cell_verbs') }}
     group by cell_id
 )
 

@@ -1,7 +1,6 @@
 models:
-  - name: zone_hourly_flows
+  - name: all_zone_hours
     description: One row per zone and hour of the week, with the trips that began and ended there.
-    config: { tags: [published] }
     columns:
       - &zone_id { name: zone_id, data_type: varchar, description: The zone. }
       - &hour { name: hour_of_week, data_type: smallint, description: "0 to 167; 0 is Monday 00:00, local time." }
@@ -12,9 +11,8 @@ models:
           name: one_row_per_zone_and_hour
           arguments: { columns: [zone_id, hour_of_week] }
 
-  - name: cell_hourly_flows
+  - name: all_cell_hours
     description: One row per cell and hour of the week that has trips. Only trips given as points count.
-    config: { tags: [published] }
     columns:
       - { name: cell_id, data_type: varchar, description: The cell. }
       - *hour
@@ -25,9 +23,8 @@ models:
           name: one_row_per_cell_and_hour
           arguments: { columns: [cell_id, hour_of_week] }
 
-  - name: zone_od_flows
+  - name: all_od_flows
     description: One row per ordered pair of zones with trips between them.
-    config: { tags: [published] }
     columns:
       - { name: origin_zone_id, data_type: varchar, description: Where the trips began. }
       - { name: destination_zone_id, data_type: varchar, description: Where they ended. }
@@ -38,7 +35,7 @@ models:
           arguments: { columns: [origin_zone_id, destination_zone_id] }
 
   - name: zone_trip_distances
-    description: One row per zone and direction, with the mean length of its trips.
+    description: One row per zone and direction that has at least `min_count` trips, with their mean length.
     config: { tags: [published] }
     columns:
       - *zone_id
@@ -46,13 +43,39 @@ models:
       - { name: trips, data_type: bigint, description: Trips with a length from 1 m to 200 km. }
       - { name: mean_distance_km, data_type: double, description: "Their mean length: as given, or else the straight line." }
 
+  - name: trip_places
+    description: One row per zone, per cell and per overlap of the two, with its trip ends.
+    columns:
+      - { name: zone_id, data_type: varchar, description: The zone; null in the row of a whole cell. }
+      - { name: cell_id, data_type: varchar, description: The cell; null in the row of a whole zone. }
+      - { name: amount, data_type: bigint, description: Departures and arrivals. }
+
 unit_tests:
+  - name: a_zone_counts_trip_ends_that_are_in_no_cell
+    model: trip_places
+    given:
+      - input: source('window', 'analysis_window')
+        rows: [{ first_month: 2016-08, last_month: 2016-08 }]
+      - input: source('landed', 'zone_shapes')
+        rows: [{ zone_number: 0, zone_id: a }]
+      - input: source('landed', 'grid_cells')
+        rows: [{ cell_number: 5, cell_id: E0N0 }]
+      - input: ref('int_monthly_flows')
+        rows:
+          - { month: 2016-08, zone_number: 0, cell_number: 5, trip_ends: 2 }
+          - { month: 2016-08, zone_number: 0, trip_ends: 7 }
+    expect:
+      rows:
+        - { zone_id: a, cell_id: null, amount: 9 }
+        - { zone_id: null, cell_id: E0N0, amount: 2 }
+        - { zone_id: a, cell_id: E0N0, amount: 2 }
+
   - name: zone_hours_add_up_over_the_window
-    model: zone_hourly_flows
+    model: all_zone_hours
     given:
       - &window
         input: source('window', 'analysis_window')
-        rows: [{ first_month: 2016-08, last_month: 2016-09 }]
+        rows: [{ first_month: 2016-08, last_month: 2016-09, min_count: 3 }]
       - &zones
         input: source('landed', 'zone_shapes')
         rows: [{ zone_number: 0, zone_id: a }]
@@ -73,7 +96,7 @@ unit_tests:
         from range(168)
 
   - name: trips_given_as_zone_ids_are_in_no_cell
-    model: cell_hourly_flows
+    model: all_cell_hours
     given:
       - *window
       - *flows
@@ -89,7 +112,7 @@ unit_tests:
       rows: [{ zone_id: a, direction: departure, trips: 3, mean_distance_km: 3 }]
 
   - name: only_kept_trips_with_both_ends_are_in_the_graph
-    model: zone_od_flows
+    model: all_od_flows
     given:
       - *window
       - *zones

@@ -1,7 +1,8 @@
 {{ config(enabled='posts' in var('kinds')) }}
 
 select
-    verb,
-    cast(sum(frequency) as bigint) as frequency
-from {{ ref('cell_verb_frequencies') }}
-group by verb
+    verbs.verb,
+    count(*) as frequency,
+    {{ people('verbs') }} as people
+from {{ ref('int_post_verbs') }} as verbs
+group by verbs.verb

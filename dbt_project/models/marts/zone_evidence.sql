@@ -19,7 +19,7 @@ counts as (
             zone_id,
             departures,
             arrivals
-        from {{ ref('zone_hourly_flows') }}
+        from {{ ref('all_zone_hours') }}
     {% endif %}
     {% if 'posts' in var('kinds') %}
         union all by name

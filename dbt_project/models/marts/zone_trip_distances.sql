@@ -17,3 +17,7 @@ from flows
 inner join zones on flows.zone_number = zones.zone_number
 where flows.measured_trips > 0
 group by zones.zone_id, flows.is_departure
+-- The length of a single trip tells where it went.
+having
+    sum(flows.measured_trips)
+    >= (select analysis.min_count from {{ source('window', 'analysis_window') }} as analysis)

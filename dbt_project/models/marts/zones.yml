@@ -30,7 +30,7 @@ unit_tests:
       - &zones
         input: source('landed', 'zone_shapes')
         rows: [{ zone_number: 0, zone_id: a }, { zone_number: 1, zone_id: b }]
-      - input: ref('zone_hourly_flows')
+      - input: ref('all_zone_hours')
         rows:
           - { zone_id: a, departures: 6, arrivals: 4 }
           - { zone_id: b, departures: 9, arrivals: 0 }

@@ -130,7 +130,7 @@ validation_taxi_signatures:
     function: *cell_function
     place: *place
     hour: [integer, "0 to 23, local time."]
-    arrivals: [bigint, Trips that ended there in this hour.]
+    arrivals: [bigint, "Trips that ended there in this hour, in the cells of `cell_hourly_flows`."]
     share: [double, Their share of the place's arrivals.]
 
 validation_cell_reliability:

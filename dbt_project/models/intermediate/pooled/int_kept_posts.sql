@@ -10,6 +10,7 @@ rejected as (
 
 select
     posts.content_key,
+    posts.user_key,
     posts.zone_number,
     posts.cell_number,
     posts.x_metres,

@@ -2,6 +2,7 @@
 
 select
     content_key,
+    user_key,
     zone_number,
     cell_number,
     x_metres,

@@ -1,0 +1,19 @@
+{{ config(enabled='posts' in var('kinds')) }}
+
+with counts as (
+    select
+        posts.zone_number,
+        posts.cell_number,
+        {{ people('posts') }} as amount
+    from {{ ref('int_kept_posts') }} as posts
+    group by cube (posts.zone_number, posts.cell_number)
+)
+
+select
+    zones.zone_id,
+    cells.cell_id,
+    counts.amount
+from counts
+left join {{ source('landed', 'zone_shapes') }} as zones on counts.zone_number = zones.zone_number
+left join {{ source('landed', 'grid_cells') }} as cells on counts.cell_number = cells.cell_number
+where zones.zone_id is not null or cells.cell_id is not null

@@ -1,0 +1,124 @@
+"""Which figures may be published: none that describes a few people, or lets one be worked out.
+
+Totals are published exactly. So where a total less the published parts would leave just one
+withheld part, one more part is withheld.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+# A week has many hours, so a place needs so many times `min_count` trip ends to show them.
+TRIP_ENDS_PER_COUNT = 10
+UNITS = ("zone", "cell")
+
+
+def pairs_of_zones(flows: pd.DataFrame, min_count: int) -> pd.DataFrame:
+    """The rows of an origin–destination table that may be published."""
+    origin, destination = (_codes(flows[f"{end}_zone_id"]) for end in ("origin", "destination"))
+    city, trips = np.zeros(len(flows), int), flows["trips"].to_numpy()
+    totals = [(city, origin, destination), (city, destination, origin)]
+    return flows[~_with_cover(trips < min_count, trips, totals)]
+
+
+def hours(
+    flows: pd.DataFrame, unit: str, trip_places: pd.DataFrame, min_count: int
+) -> pd.DataFrame:
+    shown = places(trip_places, unit, TRIP_ENDS_PER_COUNT * min_count)
+    return flows[flows[f"{unit}_id"].isin(shown)]
+
+
+def places(amounts: pd.DataFrame, unit: str, least: int) -> pd.Index:
+    """The zones or cells whose own figures may be published.
+
+    `amounts` has a row for each zone (without `cell_id`), each cell, and each overlap of the two.
+    """
+    rows = _places(amounts)
+    shown = rows[~_withheld(rows, rows["amount"] < least, np.zeros(len(rows), int))]
+    return pd.Index(shown.loc[shown["unit"] == unit, "place_id"])
+
+
+def words(
+    zone_verbs: pd.DataFrame, cell_verbs: pd.DataFrame, post_places: pd.DataFrame, min_count: int
+) -> pd.DataFrame:
+    """One row per zone or cell and verb that enough people used there."""
+    known = _places(post_places)
+    tables = []
+    for unit, verbs in zip(UNITS, (zone_verbs, cell_verbs), strict=True):
+        own = known[known["unit"] == unit]
+        at = pd.Index(own["place_id"]).get_indexer(verbs[f"{unit}_id"].astype("category"))
+        counts = verbs[["verb", "frequency", "people"]].reset_index(drop=True)
+        tables.append(own.iloc[at].reset_index(drop=True).join(counts))
+    rows = pd.concat(tables, ignore_index=True)
+    rows["amount"] = rows["frequency"]
+    hidden = _withheld(rows, rows["people"] < min_count, _codes(rows["verb"]))
+    return rows.loc[~hidden, ["unit", "place_id", "verb", "frequency"]]
+
+
+def _places(amounts: pd.DataFrame) -> pd.DataFrame:
+    """One row per zone and cell. The zones of one `patch` hold exactly what its cells hold."""
+    amounts = amounts.sort_values(["zone_id", "cell_id"])
+    has_id = {unit: amounts[f"{unit}_id"].notna() for unit in UNITS}
+    zones = amounts[has_id["zone"] & ~has_id["cell"]]
+    cells = amounts[has_id["cell"] & ~has_id["zone"]]
+    overlaps = amounts[has_id["zone"] & has_id["cell"]]
+    rows = pd.concat(
+        [
+            zones.assign(unit="zone", place_id=zones["zone_id"]),
+            cells.assign(unit="cell", place_id=cells["cell_id"]),
+        ],
+        ignore_index=True,
+    )
+    ends = (
+        pd.Index(zones["zone_id"]).get_indexer(overlaps["zone_id"]),
+        pd.Index(cells["cell_id"]).get_indexer(overlaps["cell_id"]) + len(zones),
+    )
+    links = sparse.coo_array((np.ones(len(overlaps)), ends), (len(rows), len(rows)))
+    return rows[["unit", "place_id", "amount"]].assign(
+        place=np.arange(len(rows)), patch=connected_components(links, directed=False)[1]
+    )
+
+
+def _withheld(rows: pd.DataFrame, is_small: pd.Series, item: np.ndarray) -> np.ndarray:
+    """An item's total is known for the city's zones, for its cells, and within each patch."""
+    is_cell, place = (rows["unit"] == "cell").to_numpy(int), rows["place"].to_numpy()
+    amount = rows["amount"].to_numpy()
+    # A zone's verbs or hours are given up first, since the cells' are the map.
+    cost = amount + is_cell * (amount.max(initial=0) + 1)
+    totals = [(rows["patch"].to_numpy(), item, place), (is_cell, item, place)]
+    return _with_cover(is_small.to_numpy(), cost, totals)
+
+
+def _with_cover(
+    is_small: np.ndarray, cost: np.ndarray, totals: Sequence[tuple[np.ndarray, ...]]
+) -> np.ndarray:
+    """The small rows, and the cheapest others that keep them from being found by subtraction.
+
+    Each of `totals` gives three numbers for every row: its block, the line of that block whose
+    total is known, and its position in the line. A position in which nothing is withheld
+    cannot hold the remainder of a line.
+    """
+    hidden = is_small.copy()
+    while hidden.any():
+        before = hidden.sum()
+        for block, line, position in totals:
+            lines = _codes(block.astype(np.int64) * (line.max() + 1) + line)
+            is_open = np.bincount(position, hidden) > 0
+            block_of = np.zeros(len(is_open), int)
+            block_of[position] = block
+            candidates = np.bincount(block_of, is_open)[block]
+            ruled_out = np.bincount(lines, ~hidden & is_open[position])[lines]
+            is_pinned = (candidates - ruled_out == 1) & (np.bincount(lines, hidden)[lines] > 0)
+            spare = np.flatnonzero(is_pinned & ~hidden)
+            spare = spare[np.lexsort((position[spare], cost[spare]))]
+            hidden[spare[np.unique(lines[spare], return_index=True)[1]]] = True
+        if hidden.sum() == before:
+            break
+    return hidden
+
+
+def _codes(values: pd.Series | np.ndarray) -> np.ndarray:
+    return np.asarray(pd.factorize(values, sort=isinstance(values, pd.Series))[0])
