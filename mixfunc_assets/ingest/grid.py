@@ -9,10 +9,13 @@ import shapely
 
 from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest import antimeridian
 
 # Columns and rows are counted from far south-west, so that they are never negative.
 _OFFSET = 500_000
 _ROWS = 1_000_000
+# From this longitude on, a city may have places on the other side of the 180th meridian.
+_NEAR_ANTIMERIDIAN = 155
 _WGS84 = pyproj.Geod(ellps="WGS84")
 
 
@@ -26,12 +29,15 @@ class Grid:
 
     @classmethod
     def around(cls, shapes: np.ndarray, cell_metres: float) -> "Grid":
-        west, south, east, north = shapely.total_bounds(shapes)
+        west, south, east, north = antimeridian.extent(shapes)
         # Rounded to half a degree, so that redrawing a zone does not move the cells.
-        return cls(round(west + east) / 2, round(south + north) / 2, cell_metres)
+        lon, lat = round(west + east) / 2, round(south + north) / 2
+        return cls(lon - 360 if lon > 180 else lon, lat, cell_metres)
 
     def to_metres(self, lon: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         east, north = self._metres_per_degree(lat)
+        if abs(self.origin_lon) >= _NEAR_ANTIMERIDIAN:
+            lon = lon - 360 * np.round((lon - self.origin_lon) / 360)
         return (lon - self.origin_lon) * east, (lat - self.origin_lat) * north
 
     def to_degrees(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -45,10 +51,14 @@ class Grid:
         return parallel * np.cos(np.radians(lat)), parallel * (1 - _WGS84.es) / squash
 
     def project(self, shapes: np.ndarray) -> np.ndarray:
-        return np.asarray(shapely.transform(shapes, self.to_metres, interleaved=False))
+        return np.asarray(
+            shapely.transform(
+                antimeridian.joined(np.asarray(shapes)), self.to_metres, interleaved=False
+            )
+        )
 
     def unproject(self, shapes: np.ndarray) -> np.ndarray:
-        return np.asarray(shapely.transform(shapes, self.to_degrees, interleaved=False))
+        return antimeridian.cut(shapely.transform(shapes, self.to_degrees, interleaved=False))
 
     def cell_numbers(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """The cell of each point in metres; -1 where it has none."""

@@ -7,6 +7,8 @@ import rasterio.features
 import rasterio.transform
 import shapely
 
+from mixfunc_assets.ingest import antimeridian
+
 OUTSIDE = -1
 _UNSURE = -2
 _PIXELS = 4096
@@ -19,6 +21,9 @@ class Locator:
     """
 
     def __init__(self, shapes: np.ndarray) -> None:
+        self._across_180 = antimeridian.lie_across(shapes)
+        if self._across_180:
+            shapes = antimeridian.eastward_shapes(shapes)
         self._shapes = shapely.from_wkb(shapely.to_wkb(shapes))
         self._tree = shapely.STRtree(shapes)
         shapely.prepare(self._shapes)
@@ -49,6 +54,8 @@ class Locator:
 
     def locate(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
         """The position of each point's zone, or `OUTSIDE`."""
+        if self._across_180:
+            lon = antimeridian.eastward(lon)
         # Points far away, and NaN, land on the raster's empty rim.
         column, row = (
             np.fmin(np.fmax(offset / self._pixel, 0), _PIXELS - 1).astype(np.intp)

@@ -11,7 +11,7 @@ import pyproj
 import shapely
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest import datums, values
+from mixfunc_assets.ingest import antimeridian, datums, values
 from mixfunc_assets.ingest.datums import Points
 from mixfunc_assets.ingest.formats import Batch
 from mixfunc_assets.settings import Source
@@ -23,6 +23,9 @@ def points(batch: Batch, source: Source, prefix: str = "") -> Points:
     """Longitudes and latitudes; NaN where a row has no usable place."""
     x, y = coordinates_as_written(batch, source, prefix)
     lon, lat = _conversion(batch, source)(x, y)
+    # Some files count longitudes from 0 to 360.
+    if (beyond := (lon > 180) & (lon < 360)).any():
+        lon = np.where(beyond, lon - 360, lon)
     # Loggers write (0, 0) when they have no fix.
     usable = (np.abs(lon) <= 180) & (np.abs(lat) <= 90) & ((x != 0) | (y != 0))
     return np.where(usable, lon, np.nan), np.where(usable, lat, np.nan)
@@ -36,7 +39,7 @@ def coordinates_as_written(batch: Batch, source: Source, prefix: str) -> Points:
         return pairs(table[prefix + "lon_lat"])
     if prefix + "lat_lon" in table.column_names:
         return pairs(table[prefix + "lat_lon"])[::-1]
-    centres = shapely.centroid(_shapes_as_written(batch, source, prefix))
+    centres = shapely.centroid(antimeridian.joined(_shapes_as_written(batch, source, prefix)))
     return shapely.get_x(centres), shapely.get_y(centres)
 
 
@@ -57,17 +60,18 @@ def shapes(batch: Batch, source: Source) -> np.ndarray:
     written = _shapes_as_written(batch, source, "")
     converted = shapely.transform(written, _conversion(batch, source), interleaved=False)
     west, south, east, north = np.abs(shapely.bounds(converted)).T
-    on_earth = (np.maximum(west, east) <= 180) & (np.maximum(south, north) <= 90)
+    on_earth = (np.maximum(west, east) <= 360) & (np.maximum(south, north) <= 90)
     if not on_earth.any() and np.isfinite(shapely.bounds(written)).any():
         raise MixfuncError(
             f"its coordinates are not longitudes and latitudes.\nSet crs under [{source.kind}]."
         )
     converted[~on_earth] = None
+    converted = antimeridian.joined(converted)
     invalid = on_earth & ~shapely.is_valid(converted)
     converted[invalid] = shapely.make_valid(
         converted[invalid], method="structure", keep_collapsed=False
     )
-    return _without_empty(converted)
+    return _without_empty(antimeridian.cut(converted))
 
 
 def _shapes_as_written(batch: Batch, source: Source, prefix: str) -> np.ndarray:

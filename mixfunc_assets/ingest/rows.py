@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import shapely
 
 from mixfunc_assets import limits
-from mixfunc_assets.ingest import places, values
+from mixfunc_assets.ingest import places, quantities, values
 from mixfunc_assets.ingest.formats import Batch, Request, read_batches
 from mixfunc_assets.ingest.formats.text import UNDECODABLE
 from mixfunc_assets.ingest.times import TimeReader
@@ -18,7 +18,6 @@ from mixfunc_assets.settings import Source
 from mixfunc_assets.settings.sources import GpsTraces
 
 _CODE_ROLES = ("id", "user", "vehicle", "point", "class", "origin_zone", "destination_zone")
-_QUANTITY_ROLES = ("weight", "heading", "distance_km")
 _KINDS_WITH_SHAPES = ("zones", "land_use", "checkins")
 
 
@@ -37,7 +36,8 @@ def read_rows(path: Path, source: Source, timezone: str) -> Iterator[Rows]:
 
 
 def time_columns(path: Path, source: Source) -> Iterator[pa.Array]:
-    return (batch.table[source.time_role] for batch in read_batches(path, Request(source)))
+    for batch in read_batches(path, Request(source)):
+        yield from (batch.table[role] for role in source.columns if role.endswith("time"))
 
 
 def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
@@ -90,11 +90,11 @@ def _read_role(batch: Batch, role: str, source: Source, times: TimeReader) -> pa
         return times.read(column) if given else pa.nulls(len(batch.lines), pa.timestamp("us"))
     if role == "occupied" and isinstance(source, GpsTraces):
         return values.flags(column, source.hired_values)
-    if role in _QUANTITY_ROLES:
+    if role in quantities.ROLES:
         if not given:
             return pa.nulls(len(batch.lines), pa.float64())
         return pa.array(
-            values.numbers(column, batch.decimal_comma_likely or None), from_pandas=True
+            quantities.read(column, role, batch.decimal_comma_likely or None), from_pandas=True
         )
     if not given:
         return pa.nulls(len(batch.lines), pa.string())

@@ -7,6 +7,7 @@ import shapely
 
 from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest import antimeridian
 from mixfunc_assets.ingest.grid import Grid
 from mixfunc_assets.settings.sources import Zones
 
@@ -31,8 +32,11 @@ def tile(boundary: shapely.Geometry, settings: Zones) -> pd.DataFrame:
         ids, tiles = squares["cell_id"].tolist(), shapely.from_wkb(squares["geometry"].to_numpy())
     else:
         outline = h3.geo_to_h3shape(boundary)
-        ids = sorted(h3.h3shape_to_cells_experimental(outline, settings.h3_resolution, "overlap"))
+        ids = sorted(
+            set(h3.h3shape_to_cells_experimental(outline, settings.h3_resolution, "overlap"))
+        )
         tiles = np.array([shapely.Polygon(np.fliplr(h3.cell_to_boundary(id_))) for id_ in ids])
+        tiles = antimeridian.cut(antimeridian.joined(tiles))
     clipped = shapely.intersection(tiles, boundary)
     rows = pd.DataFrame({"id": ids, "name": None, "geometry": shapely.to_wkb(clipped)})
     return rows[shapely.area(clipped) > 1e-6 * shapely.area(tiles)]

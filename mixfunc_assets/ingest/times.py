@@ -1,8 +1,7 @@
 """Times in any common spelling to the city's wall clock."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
 
 import duckdb
 import pyarrow as pa
@@ -10,10 +9,10 @@ import pyarrow.compute as pc
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest import values
+from mixfunc_assets.ingest.date_order import ISO_DATE, DateOrder
 from mixfunc_assets.settings import Source
 
 _WALL_CLOCK = pa.timestamp("us")
-_DAY_AND_MONTH = r"^(?P<first>\d{1,2})[/-](?P<second>\d{1,2})[/-](?P<year>\d{4}|\d{2})\b"
 _OFFSET = r"((?::\d\d|\d{6})(?:\.\d+)?(?: ?[AaPp][Mm])? ?(?:UTC|GMT)?)[+-]\d\d(?::?\d\d)?"
 _NAIVE_FORMATS = [
     f"{date} {clock}"
@@ -25,15 +24,17 @@ _ZONED_FORMATS = ["%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z"]
 # Each rewrites one habit toward ISO 8601.
 _RESPELLINGS = [
     (r"^(\d{4})\s*[年/.]\s*(\d{1,2})\s*[月/.]\s*(\d{1,2})(日\s*|,?\s+)", r"\1-\2-\3 "),
-    (r"^(\d{1,2})\.(\d{1,2})\.(\d{4}|\d{2}),?\s+", r"\3-\2-\1 "),
-    (r"^(\d{2}-\d{1,2}-\d{1,2} )", r"20\1"),
     (r"^((?:19|20)\d\d)(\d\d)(\d\d)[T ]?(\d\d)(\d\d)(\d\d)(Z?)$", r"\1-\2-\3 \4:\5:\6\7"),
     (r"^((?:19|20)\d\d)(\d\d)(\d\d)[T ]?(\d\d)(\d\d)$", r"\1-\2-\3 \4:\5"),
+    (r"^((?:199|20[0-3])\d)(0[1-9]|1[0-2])([0-3]\d)([0-2]\d)$", r"\1-\2-\3 \4:00"),
+    # Excel has rounded such a Unix time to hours.
+    (r"^\d[.,]\d{1,5}E\+\d+$", ""),
+    (r"(:\d\d),(\d+)", r"\1.\2"),
     (r"(\d)[时点：](\d+)分?$", r"\1:\2"),
     (r"(\d)[时点：](\d+)[分：](\d+)秒?$", r"\1:\2:\3"),
     (r"上午 ?(.*)$", r"\1 AM"),
     (r"下午 ?(.*)$", r"\1 PM"),
-    (r"(\d)[\x{a0}\x{202f}]?([AaPp][Mm])$", r"\1 \2"),
+    (r"(\d)[ \x{a0}\x{202f}]?([AaPp])\.? ?[Mm]\.?$", r"\1 \2M"),
     (r"^(\d.*:\d\d(?:\.\d+)?) ?(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?)$", r"\1\2"),
     (r"^(\d.*) (UTC|GMT)$", r"\1Z"),
     (r" (UTC|GMT)$", " +0000"),
@@ -61,7 +62,9 @@ select
         when number between 3e4 and 8e4
             then timestamp '1899-12-30' + to_seconds(round(number * 86400))
         when regexp_matches(text, '[A-SU-Za-z]') then try_strptime(text, $naive_formats)
-        else try_cast(text as timestamp)
+        -- The cast would drop an offset that was not recognised.
+        when regexp_full_match(text, '\d{4}[-/]\d+[-/]\d+([T ]+\d+:\d+(:\d+(\.\d+)?)?)? *')
+            then try_cast(text as timestamp)
     end as naive
 from tidied
 """
@@ -75,7 +78,7 @@ class TimeReader:
     ) -> None:
         self._source = source
         self._city_timezone = city_timezone
-        self._whole_file = whole_file
+        self._dates = DateOrder(whole_file, source.kind)
 
     def read(self, column: pa.ChunkedArray) -> pa.Array:
         """Local times; null where a value is no time or lies outside 1990 to 2099."""
@@ -105,10 +108,12 @@ class TimeReader:
         if self._source.time_format:
             return self._parse_as_told(text, self._source.time_format)
         with suppress(pa.ArrowInvalid):
-            return self._from_source_clock(text.cast(_WALL_CLOCK))
-        if pc.any(pc.match_substring_regex(text, _DAY_AND_MONTH)).as_py():
-            order = r"\3-\2-\1 " if self._day_comes_first else r"\3-\1-\2 "
-            text = pc.replace_substring_regex(text, _DAY_AND_MONTH + r",?\s*", order)
+            naive = text.cast(_WALL_CLOCK)
+            if self._dates.note_iso_dates():
+                return self._from_source_clock(naive)
+        return self._recognise(self._dates.to_iso(text))
+
+    def _recognise(self, text: pa.Array) -> pa.Array:
         for pattern, replacement in _RESPELLINGS:
             text = pc.replace_substring_regex(text, pattern, replacement)
         parsed = self._query(
@@ -121,14 +126,21 @@ class TimeReader:
         return pc.coalesce(self._from_labelled(parsed["zoned"].combine_chunks()), naive)
 
     def _parse_as_told(self, text: pa.Array, pattern: str) -> pa.Array:
-        if "%z" in pattern:
-            text = self._without_false_offsets(text)
+        told = self._without_false_offsets(text) if "%z" in pattern else text
         try:
-            table = self._query("select try_strptime(value, $form) from input", text, form=pattern)
+            table = self._query("select try_strptime(value, $form) from input", told, form=pattern)
         except duckdb.Error as error:
             raise MixfuncError(f'time_format "{pattern}" is not usable: {error}') from None
         parsed = table.column(0).combine_chunks()
-        return self._from_labelled(parsed) if parsed.type.tz else self._from_source_clock(parsed)
+        zone = parsed.type.tz
+        parsed = parsed.cast(pa.timestamp("us", zone), safe=False)
+        local = self._from_labelled(parsed) if zone else self._from_source_clock(parsed)
+        # A spreadsheet's date cells arrive in ISO 8601, however it shows them.
+        is_iso = pc.and_(local.is_null(), pc.match_substring_regex(text, ISO_DATE))
+        if pattern.startswith("%Y") or not pc.any(is_iso).as_py():
+            return local
+        iso = self._dates.unswapped(pc.if_else(is_iso, text, None))
+        return pc.coalesce(local, self._recognise(iso))
 
     @staticmethod
     def _query(sql: str, text: pa.Array, **parameters: object) -> pa.Table:
@@ -157,30 +169,3 @@ class TimeReader:
 
     def _to_city(self, zoned: pa.Array) -> pa.Array:
         return pc.local_timestamp(zoned.cast(pa.timestamp("us", self._city_timezone), safe=False))
-
-    @cached_property
-    def _day_comes_first(self) -> bool:
-        return day_comes_first(self._whole_file(), self._source.kind)
-
-
-def day_comes_first(columns: Iterable[pa.Array], kind: str) -> bool:
-    """Whether dates like 03/04/2016 start with the day. Only a number over 12 can tell."""
-    example = ""
-    for column in columns:
-        text = values.texts(column)
-        text = text.filter(pc.match_substring_regex(text, _DAY_AND_MONTH))
-        if not len(text):
-            continue
-        example = text[0].as_py()
-        parts = pc.extract_regex(text, _DAY_AND_MONTH)
-        first, second = (values.numbers(parts.field(name)) for name in ("first", "second"))
-        day_first = ((first > 12) & (first <= 31) & (second <= 12)).any()
-        month_first = ((second > 12) & (second <= 31) & (first <= 12)).any()
-        if day_first != month_first:
-            return bool(day_first)
-        if day_first:
-            break
-    raise MixfuncError(
-        f'cannot tell the day from the month in times like "{example}".\n'
-        f'Set time_format under [{kind}], such as "%d/%m/%Y %H:%M" or "%m/%d/%Y %I:%M:%S %p".'
-    )

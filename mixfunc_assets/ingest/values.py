@@ -76,13 +76,16 @@ def numbers(column: pa.Array | pa.ChunkedArray, comma_is_decimal: bool | None = 
     try:
         parsed = column.cast(pa.float64(), safe=False)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        text = pc.replace_substring_regex(
-            pc.utf8_normalize(texts(column), "NFKC"), r"[\s\x{a0}\x{202f}'°]", ""
-        )
-        text = _with_decimal_points(pc.replace_substring(text, "\u2212", "-"), comma_is_decimal)
+        text = _with_decimal_points(without_spaces(column), comma_is_decimal)
         parsed = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None).cast(pa.float64())
     values = parsed.to_numpy(zero_copy_only=False)
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def without_spaces(column: pa.Array) -> pa.Array:
+    """Numbers as text, in plain digits and signs, without spaces or marks between their groups."""
+    text = pc.replace_substring(pc.utf8_normalize(texts(column), "NFKC"), "\u2212", "-")
+    return pc.replace_substring_regex(text, r"[\s\x{a0}\x{202f}'’°]", "")
 
 
 def _with_decimal_points(text: pa.Array, comma_is_decimal: bool | None) -> pa.Array:

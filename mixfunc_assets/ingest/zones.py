@@ -6,6 +6,7 @@ import shapely
 
 from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest import antimeridian
 from mixfunc_assets.ingest.grid import Grid
 from mixfunc_assets.ingest.tiling import tile
 from mixfunc_assets.settings.sources import Zones
@@ -22,7 +23,9 @@ def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
 def outlines(rows: pd.DataFrame, settings: Zones) -> pd.DataFrame:
     """The kept rows, or the tiles of a grid over them or over the bounding box."""
     if settings.bbox:
-        return tile(shapely.box(*settings.bbox), settings)
+        west, south, east, north = settings.bbox
+        box = shapely.box(west, south, east if west < east else east + 360, north)
+        return tile(antimeridian.cut(np.array([box]))[0], settings)
     kept = rows[rows["outcome"] == "kept"]
     return tile(_one_area(kept["geometry"]), settings) if settings.grid and len(kept) else kept
 

@@ -94,7 +94,10 @@ class Zones(Source, frozen=True):
             raise ValueError("give either files or bbox.")
         if self.bbox:
             west, south, east, north = self.bbox
-            if not (-180 <= west < east <= 180 and -90 <= south < north <= 90):
+            # Across the 180th meridian, east is negative or over 180.
+            is_across = 0 < west <= 180 and 180 < east % 360 < west + 180 and -180 < east < 360
+            in_order = -180 <= west < east <= 180 or 180 <= west < east <= 360
+            if not ((in_order or is_across) and -90 <= south < north <= 90):
                 raise ValueError("bbox is [west, south, east, north], in degrees of WGS84.")
             if not self.grid:
                 raise ValueError('bbox needs grid = "square" or "h3".')
