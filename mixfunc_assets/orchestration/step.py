@@ -6,7 +6,9 @@ A step without one of its tables is left out with the reason, unless the type al
 """
 
 import inspect
+import traceback
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +21,7 @@ from mixfunc_assets.fingerprints import code_fingerprint, fingerprint
 from mixfunc_assets.orchestration.metadata import describe, figure
 from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.orchestration.writer import WRITER
+from mixfunc_assets.validation.failures import ValidationFailedError, left_out_on_failure
 from mixfunc_assets.warehouse import database
 from mixfunc_assets.warehouse.dictionary import published_tables
 
@@ -61,10 +64,13 @@ class Step:
             if name not in self.tables
         }
 
+    def _net(self) -> AbstractContextManager[None]:
+        return left_out_on_failure() if self.group.endswith("_validation") else nullcontext()
+
     def call(self, site: Site, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
         arguments = {name: tables.get(name) for name in self.tables} | self.settings(site)
         # Learning works on small matrices, whose sums must not depend on the number of cores.
-        with threadpool_limits(None if self.always else 1):
+        with threadpool_limits(None if self.always else 1), self._net():
             return self.function(**arguments)
 
     def as_asset(self, site: Site, in_graph: Collection[str]) -> dg.AssetsDefinition:
@@ -106,6 +112,10 @@ class Step:
         if is_due:
             try:
                 rows = self.call(site, tables)
+            except ValidationFailedError as error:
+                dg.get_dagster_logger().warning("".join(traceback.format_exception(error)))
+                # No inputs are recorded, so that the next run tries again.
+                inputs, reason = "", str(error)
             except NoResultError as error:
                 reason = str(error)
 
@@ -116,7 +126,9 @@ class Step:
             if reason:
                 metadata["left_out_because"] = reason
             else:
-                metadata |= describe(connection, self.name) | figure(connection, self.name)
+                metadata |= describe(connection, self.name)
+                with suppress(ValidationFailedError), self._net():
+                    metadata |= figure(connection, self.name)
         checks = [dg.AssetCheckResult(passed=not reason, description=reason)] if self.check else []
         return dg.MaterializeResult(metadata=metadata, check_results=checks)
 

@@ -10,7 +10,8 @@ from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.functions.tables import wide
 from mixfunc_assets.functions.verb_memberships import OTHER
 from mixfunc_assets.functions.verb_shares import as_shares
-from mixfunc_assets.validation.correlation import MIN_PLACES, correlate
+from mixfunc_assets.validation.correlation import correlate, pearson_r_by_column
+from mixfunc_assets.validation.degenerate import MIN_PLACES, varies
 
 GROUPS = {
     "entertainment": ("shopping", "eating", "recreation", "sightseeing"),
@@ -27,6 +28,8 @@ _RELIABILITY_BANDS = (1, 10, 30, 100)
 def top_verbs(frequencies: pd.Series, matrix: pd.DataFrame, shown: pd.Series) -> pd.DataFrame:
     """One row per function: its share of all verbs, and the `shown` verbs that give it most."""
     mass = matrix.mul(frequencies.reindex(matrix.index), axis=0)
+    if not mass.sum().sum() > 0:
+        raise NoResultError("No verb belongs to any function.")
     rows = []
     for function, column in mass.items():
         top = column[(column > 0.5) & column.index.isin(shown)].nlargest(_TOP_VERBS)
@@ -41,8 +44,12 @@ def against_reference(
     tables = []
     for source, column in _SOURCES.items():
         shares = wide(functions, "cell_id", column).dropna()
-        if source == "fusion" or len(shares.index.intersection(reference.index)) >= MIN_PLACES:
+        try:
             found = correlate(_with_groups(shares), _with_groups(reference), centres, "spearman")
+        except NoResultError:
+            if source == "fusion":
+                raise
+        else:
             tables.append(found.assign(source=source))
     names = {"left": "function", "right": "reference_class", "r": "spearman_r", "places": "cells"}
     return pd.concat(tables).rename(columns=names)
@@ -50,6 +57,7 @@ def against_reference(
 
 def patterns(counts: pd.DataFrame, centres: pd.DataFrame) -> pd.DataFrame:
     """Table 1. A share falls (merging) or rises (diverging) away from the centre, or neither."""
+    counts = counts[counts.sum(axis=1) > 0]
     if counts.empty:
         raise NoResultError("No cell has enough verbs.")
     middle = np.average(centres.loc[counts.index], axis=0, weights=counts.sum(axis=1))
@@ -68,7 +76,7 @@ def typical_places(
     for function, own in functions[functions["function"] != OTHER].groupby("function"):
         is_top = own["share"] >= own["share"].quantile(_TYPICAL_QUANTILE)
         high = own[is_top & (own["location_quotient"] >= _TYPICAL_QUOTIENT)]
-        if high.empty:
+        if high.empty or not varies(own["share"]):
             continue
         pairs = KDTree(centres.loc[high["cell_id"]]).query_pairs(
             1.5 * cell_metres, output_type="ndarray"
@@ -99,20 +107,22 @@ def split_half(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """Agreement between two random halves of the posts, given as cells × functions of verbs."""
     first, second = first.align(second, join="inner")
     verbs = (first + second).sum(axis=1).round()
+    if ((first.sum(axis=1) > 0) & (second.sum(axis=1) > 0)).sum() < MIN_PLACES:
+        raise NoResultError(
+            f"Fewer than {MIN_PLACES} cells have verbs in both halves of the posts."
+        )
     tables = []
     for least in _RELIABILITY_BANDS:
-        if (enough := verbs >= least).sum() >= MIN_PLACES:
-            with np.errstate(invalid="ignore", divide="ignore"):
-                r = as_shares(first[enough]).corrwith(as_shares(second[enough]))
+        enough = verbs >= least
+        r = pearson_r_by_column(as_shares(first[enough]), as_shares(second[enough]))
+        if r.notna().any():
             # Spearman and Brown: from half of the posts to all of them.
             scores = pd.DataFrame(
                 {"split_half_r": r, "reliability": 2 * r.clip(lower=0) / (1 + r.clip(lower=0))}
             )
             tables.append(scores.assign(min_verbs=least, cells=enough.sum()))
     if not tables:
-        raise NoResultError(
-            f"Fewer than {MIN_PLACES} cells have verbs in both halves of the posts."
-        )
+        raise NoResultError("The shares are the same in every cell.")
     return pd.concat(tables).rename_axis("function").reset_index()
 
 

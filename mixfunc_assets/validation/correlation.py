@@ -8,10 +8,12 @@ from scipy import stats
 from scipy.spatial.distance import pdist, squareform
 
 from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.validation.degenerate import MIN_PLACES, positions, varies, varying
 
-MIN_PLACES = 8
 _DISTANCE_CLASSES = 12
 _MOST_PLACES = 1500
+# Values that differ only past this decimal share a rank.
+_RANKED_DECIMALS = 12
 
 
 def correlate(
@@ -26,18 +28,19 @@ def correlate(
     `p_value_spatial` counts only `effective_places`.
     """
     places = left.dropna().index.intersection(right.dropna().index)
-    if len(places) < MIN_PLACES:
-        raise NoResultError(f"Only {len(places)} places can be compared; {MIN_PLACES} are needed.")
-    left, right = (table.loc[places, table.loc[places].nunique() > 1] for table in (left, right))
+    xy = positions(centres, places)
+    left, right = varying(left.loc[places]), varying(right.loc[places])
     if left.empty or right.empty:
-        raise NoResultError("The maps to compare are the same everywhere.")
+        raise NoResultError("One of the maps to compare is the same everywhere.")
     a, b = (
-        stats.zscore(table.rank() if method == "spearman" else table.to_numpy(float))
+        stats.zscore(
+            table.round(_RANKED_DECIMALS).rank() if method == "spearman" else table.to_numpy(float)
+        )
         for table in (left, right)
     )
     a, b = np.asarray(a), np.asarray(b)
     r = (a.T @ b / len(places)).clip(-1, 1)
-    effective = effective_size(a, b, centres.loc[places].to_numpy())
+    effective = effective_size(a, b, xy)
     pairs = pd.MultiIndex.from_product([left.columns, right.columns], names=["left", "right"])
     return pairs.to_frame(index=False).assign(
         r=r.ravel(),
@@ -46,6 +49,19 @@ def correlate(
         p_value=_p_value(r, len(places)).ravel(),
         p_value_spatial=_p_value(r, effective).ravel(),
     )
+
+
+def pearson_r(left: pd.Series, right: pd.Series) -> float:
+    """Over the places that both have. NaN if they are too few, or either side is constant."""
+    left, right = left.dropna().align(right.dropna(), join="inner")
+    is_defined = len(left) >= MIN_PLACES and varies(left) and varies(right)
+    return float(left.corr(right)) if is_defined else np.nan
+
+
+def pearson_r_by_column(left: pd.DataFrame, right: pd.DataFrame) -> pd.Series:
+    """Between the columns of the same name."""
+    names = left.columns.intersection(right.columns)
+    return pd.Series([pearson_r(left[name], right[name]) for name in names], names, float)
 
 
 def effective_size(a: np.ndarray, b: np.ndarray, xy: np.ndarray) -> np.ndarray:

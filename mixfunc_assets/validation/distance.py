@@ -10,6 +10,7 @@ from mixfunc_assets.validation.correlation import correlate
 
 def regress(mixture: pd.Series, distances: pd.DataFrame, centres: pd.DataFrame) -> pd.DataFrame:
     """One row per column of `distances`: least squares of km on bits, with 95% intervals."""
+    mixture, distances = mixture.dropna(), distances.dropna(axis=1, how="all")
     if distances.empty:
         raise NoResultError("No trip has a distance.")
     rows = []

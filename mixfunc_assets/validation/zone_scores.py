@@ -16,6 +16,8 @@ from mixfunc_assets.functions.tables import wide
 from mixfunc_assets.functions.zone_data import ZoneData
 from mixfunc_assets.settings.model import Naming, ZoneModel
 from mixfunc_assets.validation.blocks import spatial_blocks
+from mixfunc_assets.validation.correlation import pearson_r_by_column
+from mixfunc_assets.validation.degenerate import positions, varies, varying
 
 BLOCKS = 8
 _MIN_ZONES = 2 * BLOCKS
@@ -27,7 +29,7 @@ def held_out_shares(
 ) -> pd.DataFrame:
     """Each block's shares, with the clusters named from the land use of the other blocks alone."""
     zones = clustered.data.zones
-    blocks = spatial_blocks(centres.loc[zones].to_numpy(), BLOCKS)
+    blocks = spatial_blocks(positions(centres, zones), BLOCKS)
     clustered = replace(clustered, starts=clustered.starts[:_STARTS])
     folds = []
     for block in np.unique(blocks):
@@ -57,17 +59,19 @@ def blocked_scores(
         raise NoResultError(
             f"Only {len(zones)} modelled zones have land use; {_MIN_ZONES} are needed."
         )
-    truth = land_use.loc[zones, land_use.loc[zones].nunique() > 1]
+    truth = varying(land_use.loc[zones])
     if truth.empty:
         raise NoResultError("Land use is the same in every zone.")
     x = inputs.loc[zones] - inputs.loc[zones].mean()
+    # Scaling would blow rounding errors up into a predictor.
+    x = x * [varies(column) for _, column in x.items()]
     x = x.to_numpy() / (np.sqrt(x.var().sum()) or 1.0)
-    folds = PredefinedSplit(spatial_blocks(centres.loc[zones].to_numpy(), BLOCKS))
+    folds = PredefinedSplit(spatial_blocks(positions(centres, zones), BLOCKS))
     ridge = RidgeCV(np.logspace(-1, 3, 9), alpha_per_target=True)
     predicted = cross_val_predict(ridge, x, truth, cv=folds).reshape(truth.shape).clip(0, 1)
     predicted = pd.DataFrame(predicted, zones, truth.columns)
     scores = {
-        "blocked_r": _correlations(predicted, truth),
+        "blocked_r": pearson_r_by_column(predicted, truth),
         "mean_absolute_error": (predicted - truth).abs().mean(),
     }
     return pd.DataFrame(scores).rename_axis("land_use").reset_index().assign(zones=len(zones))
@@ -112,7 +116,7 @@ def ablation(
                 raise
             tables.append(pd.DataFrame({"features": [variant], "note": str(error)}))
         else:
-            named_r = scores["land_use"].map(_correlations(shares, land_use))
+            named_r = scores["land_use"].map(pearson_r_by_column(shares, land_use))
             tables.append(scores.assign(features=variant, named_r=named_r, note=None))
     return pd.concat(tables)
 
@@ -123,8 +127,3 @@ def _without_land_use(clustered: Clustered, settings: Naming) -> tuple[pd.DataFr
     shares = found.groupby(["zone_id", "function"], as_index=False)["membership"].sum()
     memberships = found.pivot(index="zone_id", columns="prototype", values="membership")
     return memberships, wide(shares, "zone_id", "membership")
-
-
-def _correlations(left: pd.DataFrame, right: pd.DataFrame) -> pd.Series:
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return left.corrwith(right)
