@@ -3,13 +3,21 @@
 import duckdb
 
 from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.results import open_results
+from mixfunc_assets.warehouse.results import ResultsInUseError, open_results
 
 _METHODS = {"zone_functions": "zone", "cell_functions": "cell"}
 
 
 def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
     """Lines of a label and a text."""
+    try:
+        lines = _findings(warehouse)
+    except ResultsInUseError as error:
+        lines = [("Notice", f"There is no summary. {error}")]
+    return [*lines, ("Results", str(warehouse.published)), ("Report", str(warehouse.report))]
+
+
+def _findings(warehouse: Warehouse) -> list[tuple[str, str]]:
     with open_results(warehouse.published) as results:
         about = dict(results.sql("from about").fetchall())
         left_out = dict(results.sql("from left_out").fetchall())
@@ -25,7 +33,7 @@ def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
         lines += [("Warning", text) for text in warnings(results)]
         if "notice" in about:
             lines.append(("Notice", about["notice"]))
-    return [*lines, ("Results", str(warehouse.published)), ("Report", str(warehouse.report))]
+    return lines
 
 
 def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
