@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,22 @@ from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import DBT_PROJECT, code_fingerprint, fingerprint
 from mixfunc_assets.orchestration.site import Site
+
+
+@contextmanager
+def _own_environment(database: Path) -> Iterator[None]:
+    """dbt takes each of its options from a variable too, which users set for their own projects."""
+    before = dict(os.environ)
+    try:
+        for name in before:
+            if name.startswith("DBT_"):
+                del os.environ[name]
+        os.environ["MIXFUNC_BUILD_DATABASE"] = str(database)
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before)
 
 
 class Dbt:
@@ -52,9 +70,6 @@ class Dbt:
             return list(self._invoke(arguments, work).results)
 
     def _invoke(self, arguments: list[str], folder: Path) -> Any:
-        from dbt.cli.main import dbtRunner
-
-        os.environ["MIXFUNC_BUILD_DATABASE"] = str(self._site.database.path)
         options = {
             "project-dir": DBT_PROJECT,
             "profiles-dir": DBT_PROJECT,
@@ -66,9 +81,12 @@ class Dbt:
             "vars": self._variables,
         }
         flags = [f"--{name}={value}" for name, value in options.items()]
-        outcome = dbtRunner(self._manifest).invoke(
-            [*arguments, *flags, "--no-send-anonymous-usage-stats"]
-        )
+        with _own_environment(self._site.database.path):
+            from dbt.cli.main import dbtRunner
+
+            outcome = dbtRunner(self._manifest).invoke(
+                [*arguments, *flags, "--no-send-anonymous-usage-stats"]
+            )
         if outcome.exception:
             raise outcome.exception
         for result in getattr(outcome.result, "results", ()):
