@@ -1,17 +1,19 @@
 """The sensor, the schedule and a backfill against the real daemon of `mixfunc ui`."""
 
 import json
-import os
 import signal
-import socket
-import subprocess
 import time
+import urllib.error
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import dagster as dg
+import psutil
 import pytest
-from helpers import COMMAND, query, shares, small_city
+from helpers import query, shares, small_city
+from ui_process import descendants, in_background, stop, wait_for
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from mixfunc_assets.orchestration.instance import open_instance
 from mixfunc_assets.settings import load_city
@@ -19,43 +21,48 @@ from mixfunc_assets.warehouse import freshness
 from mixfunc_assets.warehouse.folder import Warehouse
 
 
-def wait_for(condition, seconds=400):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(OSError):
-            if found := condition():
-                return found
-        time.sleep(1)
-    pytest.fail("timed out")
-
-
 @contextmanager
-def serving(settings):
+def serving(settings, stop_with):
     """Yields a function that posts GraphQL to the UI's server."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    server = subprocess.Popen(
-        [*COMMAND, "ui", settings, "--port", str(port)], start_new_session=True
-    )
 
     def graphql(text, **variables):
         body = json.dumps({"query": text, "variables": variables}).encode()
         request = urllib.request.Request(
             f"http://127.0.0.1:{port}/graphql", body, {"Content-Type": "application/json"}
         )
-        with urllib.request.urlopen(request) as response:
+        with urllib.request.urlopen(request, timeout=300) as response:
             return json.load(response)["data"]
 
-    try:
+    with in_background(settings) as (ui, port):
         wait_for(lambda: graphql("{ assetNodes { id } }")["assetNodes"])
+        only_its_own_pages_get_in(ui, port)
         yield graphql
-    finally:
-        server.send_signal(signal.SIGINT)
-        with suppress(subprocess.TimeoutExpired):
-            server.wait(30)
-        with suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGKILL)
+        stop(ui, stop_with)
+
+
+def only_its_own_pages_get_in(ui, port):
+    listening = {
+        tuple(connection.laddr)
+        for process in descendants(ui)
+        for connection in process.net_connections()
+        if connection.status == psutil.CONN_LISTEN
+    }
+    assert listening == {("127.0.0.1", port)}
+
+    own, other = f"http://127.0.0.1:{port}", "http://127.0.0.1:1"
+    for route in ("/", "/graphql?query={version}", "/server_info", "/favicon.ico"):
+        tunnel = {"Host": "localhost:8080", "Origin": "http://localhost:8080"}
+        urllib.request.urlopen(urllib.request.Request(own + route, headers=tunnel)).close()
+        for foreign in ({"Host": "example.test"}, {"Origin": other}):
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                urllib.request.urlopen(urllib.request.Request(own + route, headers=foreign))
+
+    address, options = f"ws://127.0.0.1:{port}/graphql", {"subprotocols": ["graphql-ws"]}
+    with connect(address, origin=own, **options) as socket:
+        socket.send(json.dumps({"type": "connection_init"}))
+        assert json.loads(socket.recv(60))["type"] == "connection_ack"
+    with pytest.raises(InvalidStatus, match="403"), connect(address, origin=other, **options):
+        pass
 
 
 def finished(instance, **tags):
@@ -68,7 +75,7 @@ def finished(instance, **tags):
 def test_sensor_backfill_and_schedule(tmp_path):
     settings, warehouse = small_city(tmp_path), Warehouse(tmp_path / "warehouse")
     with open_instance(warehouse) as instance:
-        with serving(settings) as graphql:
+        with serving(settings, stop_with=signal.SIGTERM) as graphql:
             [run] = wait_for(lambda: finished(instance, sensor_name="new_files"))
             assert run.is_success
             assert freshness.is_current(load_city(settings), warehouse)
@@ -85,7 +92,7 @@ def test_sensor_backfill_and_schedule(tmp_path):
                 instance.update_instigator_state(state.with_data(data))
         april = tmp_path / "trips/2024-04.csv"
         april.write_text("".join(april.read_text().splitlines(keepends=True)[:-10]))
-        with serving(settings):
+        with serving(settings, stop_with=signal.SIGKILL):
             [run] = wait_for(lambda: finished(instance, schedule_name="monthly_refresh"))
         assert run.is_success
         assert query(warehouse.root, "from zones")["departures"].sum() == 3 * 6000 - 10
