@@ -1,10 +1,11 @@
 """Reading one file, once, into Parquet by month."""
 
 import json
-from collections import Counter
+from base64 import b64decode, b64encode
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
@@ -14,12 +15,15 @@ import pyarrow.parquet as pq
 
 from mixfunc_assets import atomic, limits
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.ingest.copies import Content, Delivery, find_copies
 from mixfunc_assets.ingest.files import SourceFile, stamp
-from mixfunc_assets.ingest.rows import read_rows
+from mixfunc_assets.ingest.rows import Rows, read_rows
 from mixfunc_assets.settings import Source
 
 UNDATED = "undated"
 _LINES_LISTED = 10_000
+_LINES_PER_MEMBER = 10**12
+_BATCH_ROWS = 250_000
 _ADVICE = {
     "malformed": "have the wrong number of fields",
     "bad_time": "have no readable date and time. Check the time column, or set time_format",
@@ -34,15 +38,33 @@ _ADVICE = {
 class Landed:
     """What reading a file found."""
 
-    rows_by_month: dict[str, int]
+    contents: Delivery
     rejected: dict[str, int]
     rejected_lines: dict[str, list[int]]
-    # The same for the same rows, whatever their order and the file's format.
-    digest_by_month: dict[str, int]
+
+    @property
+    def rows_by_month(self) -> dict[str, int]:
+        return {month: content.rows for month, content in self.contents.items()}
+
+    @property
+    def digest_by_month(self) -> dict[str, int]:
+        return {month: content.digest for month, content in self.contents.items()}
+
+    def save(self, folder: Path) -> None:
+        contents = {
+            month: [content.rows, content.digest, b64encode(content.sample.tobytes()).decode()]
+            for month, content in self.contents.items()
+        }
+        (folder / "landed.json").write_text(json.dumps(vars(self) | {"contents": contents}))
 
     @classmethod
     def load(cls, folder: Path) -> "Landed":
-        return cls(**json.loads((folder / "landed.json").read_text()))
+        saved = json.loads((folder / "landed.json").read_text())
+        contents = {
+            month: Content(rows, digest, np.frombuffer(b64decode(sample), np.uint64))
+            for month, (rows, digest, sample) in saved.pop("contents").items()
+        }
+        return cls(contents, **saved)
 
 
 def land(file: SourceFile, timezone: str, target: Path) -> None:
@@ -50,44 +72,84 @@ def land(file: SourceFile, timezone: str, target: Path) -> None:
     with atomic.replacing(target) as draft:
         draft.mkdir()
         try:
-            landed = _write_months(file.path, file.source, timezone, draft)
+            members, rejected, lines = _write_months(file.path, file.source, timezone, draft)
             if stamp(file.path) != file.stamp:
                 raise MixfuncError("it changed while it was read. Run again once it is complete.")
-            refuse_misread_file(
-                sum(landed.rows_by_month.values()), landed.rejected, landed.rejected_lines
-            )
+            usable = sum(content.rows for member in members for content in member.values())
+            refuse_misread_file(usable, rejected, lines)
         except MixfuncError as error:
             raise MixfuncError(f"{file.name}: {error}") from None
-        (draft / "landed.json").write_text(json.dumps(asdict(landed)))
+        contents = _without_copies(members, draft)
+        if copied := usable - sum(content.rows for content in contents.values()):
+            rejected["duplicate_file"], lines["duplicate_file"] = copied, []
+        Landed(contents, rejected, lines).save(draft)
 
 
-def _write_months(path: Path, source: Source, timezone: str, folder: Path) -> Landed:
-    kept: Counter[str] = Counter()
+def _write_months(
+    path: Path, source: Source, timezone: str, folder: Path
+) -> tuple[list[Delivery], dict[str, int], dict[str, list[int]]]:
+    """What each member holds, and the number and lines of rejected rows by reason."""
+    members: defaultdict[int, Delivery] = defaultdict(dict)
     rejected: Counter[str] = Counter()
     rejected_lines: dict[str, list[int]] = {}
-    digests: Counter[str] = Counter()
     writers: dict[str, pq.ParquetWriter] = {}
     with ExitStack() as stack:
         connection = stack.enter_context(duckdb.connect())
-        for rows in read_rows(path, source, timezone):
+        for member, rows in _by_member(read_rows(path, source, timezone)):
+            contents = members[member]
             for reason, lines in rows.rejected.items():
                 rejected += Counter({reason: len(lines)})
                 rejected_lines[reason] = (rejected_lines.get(reason, []) + lines)[:_LINES_LISTED]
             for month, table in _by_month(rows.table, source.time_role):
                 if month not in writers:
-                    writer = pq.ParquetWriter(
-                        folder / f"{month}.parquet",
-                        table.schema,
-                        use_dictionary=False,
-                        compression={"text": "snappy"},
-                        write_statistics=False,
-                    )
+                    writer = _writer(folder / f"{month}.parquet", table.schema)
                     writers[month] = stack.enter_context(writer)
                 writers[month].write_table(table)
-                kept[month] += len(table)
-                content = connection.from_arrow(table.drop_columns("line"))
-                digests[month] += content.aggregate("sum(hash(*columns(*)))").fetchall()[0][0]
-    return Landed(dict(sorted(kept.items())), dict(rejected), rejected_lines, dict(digests))
+                cells = connection.from_arrow(table.drop_columns("line"))
+                hashes = cells.project("hash(*columns(*)) as hash").fetchnumpy()["hash"]
+                contents[month] = contents.get(month, Content()) + Content.of(np.asarray(hashes))
+    return list(members.values()), dict(rejected), rejected_lines
+
+
+def _by_member(batches: Iterator[Rows]) -> Iterator[tuple[int, Rows]]:
+    """Each batch with its member's number. That goes into `line`, which then tells rows apart."""
+    member = last = 0
+    for rows in batches:
+        lines = rows.table["line"].to_numpy()
+        every = np.concatenate([lines, *rows.rejected.values()])
+        if len(every):
+            member += int(every.min() <= last)
+            last = every.max()
+        at = rows.table.column_names.index("line")
+        table = rows.table.set_column(at, "line", pa.array(lines + member * _LINES_PER_MEMBER))
+        yield member, replace(rows, table=table)
+
+
+def _without_copies(members: list[Delivery], folder: Path) -> Delivery:
+    """Take the rows that one member repeats from another out of the months' files."""
+    copies = find_copies(members)
+    for month in {month for _, month in copies}:
+        copied = [member for member, its_month in copies if its_month == month]
+        path = folder / f"{month}.parquet"
+        old = path.rename(folder / "with_copies.parquet")
+        with pq.ParquetFile(old) as file, _writer(path, file.schema_arrow) as writer:
+            for batch in file.iter_batches(_BATCH_ROWS):
+                is_copy = np.isin(batch["line"].to_numpy() // _LINES_PER_MEMBER, copied)
+                if not is_copy.all():
+                    writer.write_batch(batch.filter(~is_copy))
+        old.unlink()
+    kept: defaultdict[str, Content] = defaultdict(Content)
+    for member, contents in enumerate(members):
+        for month, content in contents.items():
+            if (member, month) not in copies:
+                kept[month] += content
+    return dict(sorted(kept.items()))
+
+
+def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        path, schema, use_dictionary=False, compression={"text": "snappy"}, write_statistics=False
+    )
 
 
 def _by_month(table: pa.Table, time_role: str | None) -> Iterator[tuple[str, pa.Table]]:

@@ -6,6 +6,7 @@ Patterns run in Arrow's RE2, whose time is linear in the text whatever it holds.
 import html
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 
 import pyarrow as pa
@@ -18,6 +19,11 @@ _MENTION_OR_EMOJI_CODE = r"@[\pL\pN_-]+:?|\[[^\[\]\s]{1,8}\]"
 # Weibo closes a topic with a second sign; Twitter ends it with the word.
 _TOPIC = {"zh": r"#([^#\n]{1,60})#", "en": r"#([\pL\pN_]+)"}
 _NOT_WORDS = r"[^\pL\pN']+"
+# Thai to Myanmar, Khmer, Korean, Japanese and Chinese put no space at the edge of a word.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+# RE2's own \b knows only ASCII letters. A variation selector is a mark, but ends an emoji.
+_EDGE = r"[^\pL\pN\pM_]|" + f"[{_UNSPACED}\ufe0f\u20e3]"
+_BEFORE_A_WORD, _AFTER_A_WORD = f"(?:^|{_EDGE})", f"(?:$|{_EDGE})"
 
 
 def normalise(texts: Iterable[str]) -> pa.Array:
@@ -39,14 +45,21 @@ def clean(texts: pa.Array, language: str) -> tuple[pa.Array, pa.Array]:
 def holds_any(texts: pa.Array, phrases: Iterable[str]) -> pa.Array:
     """Whether each text holds a phrase of a word list. `^` ties a phrase to the start."""
 
-    def pattern(phrase: str) -> str:
-        start = r"^\s*" if phrase.startswith("^") else ""
-        end = r"\b" if phrase[-1].isascii() and phrase[-1].isalnum() else ""
-        return start + re.escape(phrase.removeprefix("^")) + end
-
-    if not (either := "|".join(map(pattern, phrases))):
+    # Phrases share their edges, since each class of letters makes the automaton much larger.
+    alike = defaultdict(list)
+    for phrase in phrases:
+        words = phrase.removeprefix("^")
+        start = _BEFORE_A_WORD if _is_spaced(words[:1]) else ""
+        end = _AFTER_A_WORD if _is_spaced(words[-1:]) else ""
+        alike[r"^\s*" if phrase.startswith("^") else start, end].append(re.escape(words))
+    if not alike:
         return pa.repeat(False, len(texts))
+    either = "|".join(f"{start}(?:{'|'.join(among)}){end}" for (start, end), among in alike.items())
     return pc.match_substring_regex(texts, either, ignore_case=True)
+
+
+def _is_spaced(character: str) -> bool:
+    return character.isalnum() and not re.match(f"[{_UNSPACED}]", character)
 
 
 def _blanked(texts: pa.Array, *patterns: str) -> pa.Array:

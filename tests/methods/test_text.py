@@ -2,6 +2,7 @@ import pytest
 
 from mixfunc_assets.settings.model import Words
 from mixfunc_assets.text.analysis import analyse
+from mixfunc_assets.text.cleaning import holds_any, normalise
 from mixfunc_assets.text.word_lists import WordLists
 
 
@@ -43,6 +44,28 @@ def test_adverts_and_templates_are_recognised():
     assert post("分享图片 http://t.cn/x", "zh")["is_template"]
     ordinary = post("Now I'm at work, #jobless no more", "en")
     assert not (ordinary["is_advert"] or ordinary["is_template"])
+
+
+@pytest.mark.parametrize(
+    ("phrase", "holding", "not_holding"),
+    [
+        (
+            "order now",
+            ["Order now!", "快order now吧", "❤️order now"],
+            ["the border now", "order nowhere"],
+        ),
+        ("café", ["un CAFÉ.", "café"], ["cafés", "décafé"]),
+        ("cole", ["(cole)"], ["école", "coleção"]),
+        ("акция", ["Акция!"], ["реакция"]),
+        ("包邮", ["全场包邮啦", "9包邮x"], ["包裹"]),
+        ("加qq", ["请加QQ联系", "加qq 123"], ["加qqq"]),
+        ("#job", ["new#job"], ["#jobless"]),
+        ("^i'm at", [" I'm at home"], ["now I'm at home", "I'm attached"]),
+    ],
+)
+def test_a_phrase_matches_only_whole_words(phrase, holding, not_holding):
+    found = holds_any(normalise(holding + not_holding), [phrase]).to_pylist()
+    assert found == [True] * len(holding) + [False] * len(not_holding)
 
 
 def test_word_lists_can_be_replaced(tmp_path):

@@ -74,7 +74,7 @@ def read_batches(path: Path, request: Request) -> Iterator[Batch]:
             yield from photos.read(parts_of(path), path, request)
             return
         with path.open("rb") as file:
-            yield from _read(file, str(path), request)
+            yield from _read(file, str(path.absolute()), request)
     except _BROKEN_FILE as error:
         raise MixfuncError(f"cannot be read ({error}). Replace or remove the file.") from None
 
@@ -104,7 +104,7 @@ def encoding_of(path: Path) -> Guess | None:
 def _encodings(file: IO[bytes], depth: int = 0) -> Iterator[Guess]:
     start = file.read(4096)
     file.seek(0)
-    if depth > _MOST_WRAPPINGS or start.startswith(_NOT_TEXT) or _VECTOR_TEXT.search(start):
+    if depth > _MOST_WRAPPINGS or start.startswith(_NOT_TEXT) or _is_vector_text(start):
         return
     if start.startswith(_GZIP):
         yield from _encodings(cast(IO[bytes], archives.Gzipped(file)), depth + 1)
@@ -122,6 +122,10 @@ def _encodings(file: IO[bytes], depth: int = 0) -> Iterator[Guess]:
                 if not content.guess.name.startswith("utf-8"):
                     yield content.guess
                 return
+
+
+def _is_vector_text(start: bytes) -> bool:
+    return bool(_VECTOR_TEXT.search(start)) and not json_lines.has_several_records(start)
 
 
 def _shapefiles(names: list[str]) -> list[str]:
@@ -145,18 +149,22 @@ def _read(file: IO[bytes], address: str, request: Request, depth: int = 0) -> It
         yield from parquet.read(file, request)
     elif start.startswith(_TIFF_STARTS):
         yield from raster.read(address, request)
-    elif start.startswith(_VECTOR_STARTS) or _VECTOR_TEXT.search(start):
-        yield from vector.read(address, request)
+    elif start.startswith(_VECTOR_STARTS) or _is_vector_text(start):
+        yield from vector.read(file, address, request)
     else:
         if request.is_sample and not depth:
-            file = excerpt(file, os.fstat(file.fileno()).st_size)
+            # A rare key of JSON Lines may be in none of the excerpt's lines.
+            with suppress(ColumnError):
+                yield from _read_text(excerpt(file, os.fstat(file.fileno()).st_size), request)
+                return
+            file.seek(0)
         yield from _read_text(file, request)
 
 
 def _read_text(file: IO[bytes], request: Request) -> Iterator[Batch]:
     content = text.Text(file, request.source.encoding, request.batch_rows * _CHARACTERS_PER_ROW)
     first = next(content.blocks, "").removeprefix("\ufeff")
-    reader = json_lines if re.match(r'\s*\{\s*"', first) else delimited
+    reader = json_lines if json_lines.is_start(first) else delimited
     try:
         for batch in reader.read(itertools.chain([first], content.blocks), request):
             # A doubt matters only if it touches a column that is used.

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import Source
@@ -32,6 +33,7 @@ class Batch:
     """Rows of a file, a column per role. The file's own geometry is WKB in `geometry`."""
 
     table: pa.Table
+    # They rise from batch to batch, and start again with each member of an archive.
     lines: np.ndarray
     malformed_lines: list[int] = field(default_factory=list)
     # None for a plain table; empty for a geometry file that does not say.
@@ -44,7 +46,7 @@ class Layout:
     header: list[str] | None
     first_data_row: int
     width: int
-    positions: dict[str, int]
+    positions: dict[str, list[int]]
 
 
 class ColumnError(MixfuncError):
@@ -56,23 +58,48 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_\-\ufeff\u200b]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
-def pick(names: Sequence[str], request: Request) -> dict[str, int]:
-    """The position of each role among the named columns."""
+def pick(names: Sequence[str], request: Request) -> dict[str, list[int]]:
+    """The positions of each role among the named columns, in the order of the settings."""
     if request.every_column:
-        return {name.strip() or str(index + 1): index for index, name in enumerate(names)}
+        return {name.strip() or str(index + 1): [index] for index, name in enumerate(names)}
     source = request.source
     positions = {}
     for role, column in source.columns.items():
-        matches = _matches(names, column)
-        if len(matches) != 1:
-            problem = "more than one column" if matches else "no column"
+        found = matches(names, column)
+        if not found or any(len(alike) > 1 for alike in found):
+            problem = "more than one column" if found else "no column"
             wanted = " or ".join(column) if isinstance(column, list) else column
             raise ColumnError(
                 f'{problem} "{wanted}". It has: {", ".join(name[:40] for name in names[:40])}.\n'
                 f"Set {role} under [{source.kind}.columns] to a name, or to a position from 1."
             )
-        positions[role] = matches[0]
+        positions[role] = list(dict.fromkeys(alike[0] for alike in found))
     return positions
+
+
+def by_role(
+    positions: dict[str, list[int]], column_at: Callable[[int], pa.Array]
+) -> dict[str, pa.Array]:
+    return {role: first_filled([*map(column_at, among)]) for role, among in positions.items()}
+
+
+def first_filled(columns: list[pa.Array]) -> pa.Array:
+    """For each row, the cell of the first column that has a value."""
+    if len(columns) > 1:
+        columns = [c for c in columns if c.null_count < len(c)] or columns[:1]
+    if len(columns) == 1:
+        return columns[0]
+    if len({column.type for column in columns}) > 1 or pa.types.is_dictionary(columns[0].type):
+        columns = [_blanks_as_null(column).cast(pa.string()) for column in columns]
+    return pc.coalesce(*map(_blanks_as_null, columns), columns[0])
+
+
+def _blanks_as_null(column: pa.Array) -> pa.Array:
+    if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
+        return pc.if_else(pc.equal(pc.utf8_trim_whitespace(column), ""), None, column)
+    if pa.types.is_floating(column.type):
+        return pc.if_else(pc.is_nan(column), None, column)
+    return column
 
 
 def find_layout(rows: Sequence[Sequence[str]], request: Request) -> Layout:
@@ -82,7 +109,7 @@ def find_layout(rows: Sequence[Sequence[str]], request: Request) -> Layout:
     by_name = not request.every_column and any(not isinstance(c, int) for c in columns.values())
     if by_name:
         for index, row in filled.items():
-            if all(_matches(row, column) for column in columns.values()):
+            if all(matches(row, column) for column in columns.values()):
                 below = Counter(len(other) for at, other in filled.items() if at > index)
                 # A closing delimiter may end the header alone, or every row but the header.
                 widths = range(_used_width(row), len(row) + 2)
@@ -108,15 +135,17 @@ def _is_header(row: Sequence[str], request: Request) -> bool:
     return not any(_STARTS_LIKE_A_VALUE.fullmatch(cell.strip()) for cell in numeric or row)
 
 
-def _matches(names: Sequence[str], column: str | int | list[str]) -> list[int]:
+def matches(names: Sequence[str], column: str | int | list[str]) -> list[list[int]]:
+    """For each listed name that is there, the columns that have it."""
     if isinstance(column, int):
-        return [column - 1] if column <= len(names) else []
+        return [[column - 1]] if column <= len(names) else []
+    found = []
     for wanted in [column] if isinstance(column, str) else column:
         exact = [index for index, name in enumerate(names) if name == wanted]
         alike = [index for index, name in enumerate(names) if plain(name) == plain(wanted)]
         if alike:
-            return exact or alike
-    return []
+            found.append(exact or alike)
+    return found
 
 
 def _filled_cells(row: Sequence[str]) -> int:
@@ -128,5 +157,6 @@ def _used_width(row: Sequence[str]) -> int:
 
 
 def table_of(rows: Sequence[Sequence[str]], layout: Layout) -> pa.Table:
-    columns = {role: [row[at] for row in rows] for role, at in layout.positions.items()}
-    return pa.table({role: pa.array(cells, pa.string()) for role, cells in columns.items()})
+    return pa.table(
+        by_role(layout.positions, lambda at: pa.array([row[at] for row in rows], pa.string()))
+    )

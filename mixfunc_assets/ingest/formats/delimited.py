@@ -15,6 +15,7 @@ from mixfunc_assets.ingest.formats.columns import (
     ColumnError,
     Layout,
     Request,
+    by_role,
     find_layout,
     table_of,
 )
@@ -73,7 +74,7 @@ def _read_clean(block: str, first_line: int, delimiter: str, layout: Layout) -> 
     if last_line.count('"') % 2:
         return None
     names = [str(position) for position in range(layout.width)]
-    wanted = sorted({names[position] for position in layout.positions.values()})
+    wanted = sorted({names[position] for among in layout.positions.values() for position in among})
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(block.encode()),
@@ -87,7 +88,7 @@ def _read_clean(block: str, first_line: int, delimiter: str, layout: Layout) -> 
         return None
     if table.num_rows != block.count("\n") or ('"' in block and delimiter + ' "' in block):
         return None
-    roles = pa.table({role: table[str(position)] for role, position in layout.positions.items()})
+    roles = pa.table(by_role(layout.positions, lambda position: table[str(position)]))
     return Batch(roles, first_line + np.arange(len(table)), [], None, delimiter == ";")
 
 

@@ -7,7 +7,7 @@ import chardet
 
 # What Windows and spreadsheets save, each the widest of its family.
 _MULTIBYTE = ("utf-8", "gb18030", "cp950", "cp949", "cp932", "euc_jp")
-_CANDIDATES = (*_MULTIBYTE, *(f"cp{page}" for page in (874, *range(1250, 1258))), "koi8-r")
+CANDIDATES = (*_MULTIBYTE, *(f"cp{page}" for page in (874, *range(1250, 1258))), "koi8-r")
 # chardet answers with supersets that lack Microsoft's characters, such as the euro sign.
 _AS_SAVED = {"big5hkscs": "cp950"}
 # A few letters fit many encodings. The commonest win a near tie; any other needs a clear lead.
@@ -15,6 +15,7 @@ _COMMON, _NEAR_TIE = ("utf-8", "gb18030", "cp1252"), 0.8
 _CLEAR_LEAD, _LEAST_CONFIDENCE = 3, 0.05
 _FIELD = re.compile(rb'[^\t,;"]+')
 _ASCII = bytes(range(128))
+_BYTES_BEYOND_CHANCE = 24
 _SAMPLE_BYTES = 100_000
 _MOST_CUT_SHARE, _ONE_CUT_BYTES = 0.05, 3
 
@@ -25,20 +26,25 @@ class Guess:
     is_sure: bool
 
 
-def guess(data: bytes) -> Guess:
-    """For data that has bytes beyond ASCII."""
+def guess(data: bytes, stated: str | None = None) -> Guess:
+    """For data that has bytes beyond ASCII. A stated encoding holds, unless it is plainly UTF-8."""
     sample = _telling_fields(data)
-    ranking = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, include_encodings=_CANDIDATES
-    )
-    scores = {
-        _AS_SAVED.get(found["encoding"], found["encoding"]): found["confidence"]
-        for found in ranking
+    ranking = [
+        (found["confidence"], _AS_SAVED.get(found["encoding"], found["encoding"]))
+        for whole in _without_cut_characters(sample)
+        for found in chardet.detect_all(
+            whole, ignore_threshold=True, compat_names=False, include_encodings=CANDIDATES
+        )
         if found["encoding"]
-    } or {"utf-8": 0.0}
+    ]
+    scores = {name: score for score, name in sorted(ranking)} or {"utf-8": 0.0}
     best = max(scores, key=scores.__getitem__)
+    if stated:
+        # One source may hold an old file and a new one. A word or two can be UTF-8 by chance.
+        is_utf8 = best == "utf-8" and len(sample.translate(None, _ASCII)) >= _BYTES_BEYOND_CHANCE
+        return Guess("utf-8" if is_utf8 else stated, True)
     readings = {name: sample.decode(name, "replace") for name in scores}
-    for name in scores:
+    for name in sorted(scores, key=scores.__getitem__, reverse=True):
         if name in _COMMON and (
             scores[name] >= _NEAR_TIE * scores[best] or readings[name] == readings[best]
         ):
@@ -51,9 +57,12 @@ def _telling_fields(data: bytes) -> bytes:
     """Each field beyond ASCII once: a table's numbers and repeats would drown them."""
     lines = (line for line in data.splitlines() if not line.isascii())
     fields = dict.fromkeys(f for line in lines for f in _FIELD.findall(line) if not f.isascii())
-    sample = b"\n".join(fields)[:_SAMPLE_BYTES] + b"\n"
-    # chardet rules an encoding out for a single character that was cut in two.
-    whole = max((sample.decode(name, "ignore").encode(name) for name in _MULTIBYTE), key=len)
+    return b"\n".join(fields)[:_SAMPLE_BYTES] + b"\n"
+
+
+def _without_cut_characters(sample: bytes) -> set[bytes]:
+    """chardet rules an encoding out for a single character that was cut in two."""
     telling = len(sample.translate(None, _ASCII))
     most_cut = max(_MOST_CUT_SHARE * telling, min(_ONE_CUT_BYTES, telling / 4))
-    return whole if len(sample) - len(whole) <= most_cut else sample
+    mended = {sample.decode(name, "ignore").encode(name) for name in _MULTIBYTE}
+    return {sample, *(whole for whole in mended if len(sample) - len(whole) <= most_cut)}

@@ -10,13 +10,18 @@ import numpy as np
 
 from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest.formats.encodings import Guess, guess
+from mixfunc_assets.ingest.formats.encodings import CANDIDATES, Guess, guess
 
 _HEAD_BYTES = 4096
 _EVIDENCE_BYTES = 2_000_000
 _WITH_MARK_OR_WIDE = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 UNDECODABLE = "\ufffd"
+
+
+class _Borrowed(io.TextIOWrapper):
+    def close(self) -> None:
+        """The file is closed by whoever opened it."""
 
 
 class Text:
@@ -26,7 +31,8 @@ class Text:
         self.guess: Guess | None = None
         head = file.read(_HEAD_BYTES)
         file.seek(0)
-        if not encoding and (head.startswith(_MARKS) or b"\0" in head):
+        stated, encoding = (encoding, None) if encoding in CANDIDATES else (None, encoding)
+        if not encoding and (head.startswith(_MARKS) or (b"\0" in head and not stated)):
             found = chardet.detect(
                 head,
                 include_encodings=_WITH_MARK_OR_WIDE,
@@ -36,10 +42,9 @@ class Text:
             if encoding := found["encoding"]:
                 self.guess = Guess(encoding, True)
         # Latin-1 hands every byte on as it is.
-        decoded = io.TextIOWrapper(file, encoding or "latin-1", errors="replace")
-        self.blocks = _blocks(decoded, characters)
+        self.blocks = _blocks(_Borrowed(file, encoding or "latin-1", errors="replace"), characters)
         if not encoding:
-            self.blocks = self._decoded(self.blocks)
+            self.blocks = self._decoded(self.blocks, stated)
 
     @property
     def is_sure(self) -> bool:
@@ -52,7 +57,7 @@ class Text:
             f"Set encoding under [{kind}], or save the file as UTF-8."
         )
 
-    def _decoded(self, blocks: Iterator[str]) -> Iterator[str]:
+    def _decoded(self, blocks: Iterator[str], stated: str | None) -> Iterator[str]:
         for block in blocks:
             if block.isascii():
                 yield block
@@ -61,7 +66,7 @@ class Text:
             if self.guess is None:
                 first = int(np.argmax(np.frombuffer(data, np.uint8) > 127))
                 start = data.rfind(b"\n", 0, first) + 1
-                self.guess = guess(data[start : start + _EVIDENCE_BYTES])
+                self.guess = guess(data[start : start + _EVIDENCE_BYTES], stated)
             yield data.decode(self.guess.name, "replace")
 
 
