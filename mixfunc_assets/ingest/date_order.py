@@ -157,6 +157,10 @@ def _possible_orders(seen: set[Date]) -> list[Date]:
     dates = [date for date in seen if any(_fits(date, order) for order in _ORDERS)]
     orders = [order for order in _ORDERS if all(_fits(date, order) for date in dates)]
     short = [date for date in dates if date[2] < 100]
+    # Beside 25/10/2016, the date 16/10/25 is in another order, not nine years later.
+    full_years = {date[2] % 100 for date in dates if date[2] >= 100}
+    if short and all(date[0] in full_years and date[2] not in full_years for date in short):
+        return []
 
     def is_yearly(order: Date) -> bool:
         years, _, days = (len({date[at] for date in short}) for at in order)

@@ -49,8 +49,10 @@ def read(column: pa.ChunkedArray, role: str, comma_is_decimal: bool | None) -> n
     """Kilometres, degrees or weights (areas in square metres); NaN where a cell holds no number."""
     column = values.untyped(column)
     is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
-    if not is_text or not pc.any(pc.match_substring_regex(column, r"[^\d.,+\- ]")).as_py():
-        return values.numbers(column, comma_is_decimal)
+    if not is_text:
+        return values.numbers(column)
+    if not _any(column, r"[^\d.,+\- ]"):
+        return values.numbers(_without_thousands_points(column), comma_is_decimal)
 
     text = pc.utf8_lower(values.without_spaces(column))
     parts = pc.extract_regex(text, _CELL)
@@ -61,7 +63,7 @@ def read(column: pa.ChunkedArray, role: str, comma_is_decimal: bool | None) -> n
 
     if role == "distance_km":
         digits = _without_thousands_marks(digits, factors < 1e-2)
-    numbers = values.numbers(digits, comma_is_decimal)
+    numbers = values.numbers(_without_thousands_points(digits), comma_is_decimal)
     _refuse_doubtful_units(numbers, units, factors, column, role)
     return np.asarray(numbers * factors)
 
@@ -75,6 +77,18 @@ def _factors_of(units: np.ndarray, given: np.ndarray, cells: pa.Array, role: str
     if np.isnan(factors).sum() > _MOST_SLIPS * given.sum():
         raise _question(f'"{cells[int(np.isnan(factors).argmax())]}" has an unknown unit', role)
     return factors
+
+
+def _any(text: pa.Array, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(text, pattern)).as_py())
+
+
+def _without_thousands_points(digits: pa.Array) -> pa.Array:
+    """Beside "2,5" or "1.234.567", the number "1.200" is a whole one."""
+    shown = _any(digits, r"\d,\d{1,2}\s*$|\d\.\d{3}\.\d{3}")
+    if not shown or _any(digits, r"\.\d{1,2}\b|\.\d{4}|\d{4}\.|\b0\."):
+        return digits
+    return pc.replace_substring(digits, ".", "")
 
 
 def _without_thousands_marks(digits: pa.Array, in_small_units: np.ndarray) -> pa.Array:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import duckdb
 import pyarrow as pa
@@ -14,6 +16,7 @@ from mixfunc_assets.settings import Source
 
 _WALL_CLOCK = pa.timestamp("us")
 _OFFSET = r"((?::\d\d|\d{6})(?:\.\d+)?(?: ?[AaPp][Mm])? ?(?:UTC|GMT)?)[+-]\d\d(?::?\d\d)?"
+_ZONE_NAME = r"\b(?:[A-Z]{1,3}[SDEM]T|[A-Z][a-z]+/[A-Za-z_/]+)\b"
 _NAIVE_FORMATS = [
     f"{date} {clock}"
     for date in ("%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
@@ -127,6 +130,8 @@ class TimeReader:
 
     def _parse_as_told(self, text: pa.Array, pattern: str) -> pa.Array:
         told = self._without_false_offsets(text) if "%z" in pattern else text
+        if "%Z" in pattern:
+            told = self._with_certain_zone_names(told)
         try:
             table = self._query("select try_strptime(value, $form) from input", told, form=pattern)
         except duckdb.Error as error:
@@ -153,6 +158,17 @@ class TimeReader:
         if self._source.clock != "local":
             return text
         return pc.replace_substring_regex(text, _OFFSET, r"\1+0000")
+
+    def _with_certain_zone_names(self, text: pa.Array) -> pa.Array:
+        """DuckDB takes BST for Bangladesh and CST for Chicago, wherever the city is."""
+        if self._source.clock == "local":
+            return pc.replace_substring_regex(text, _ZONE_NAME, "UTC")
+        zone = ZoneInfo(self._source.timezone or self._city_timezone)
+        for month in (1, 7):
+            day = datetime(2020, month, 1, tzinfo=zone)
+            if (name := f"{day:%Z}").isalpha():
+                text = pc.replace_substring_regex(text, rf"\b{name}\b", f"GMT{day:%z}")
+        return text
 
     def _from_labelled(self, zoned: pa.Array) -> pa.Array:
         if self._source.clock != "local":

@@ -122,8 +122,9 @@ class GpsTraces(Source, frozen=True):
 
     @property
     def hired_values(self) -> list[str]:
-        listed = self.hired if isinstance(self.hired, list) else [self.hired]
-        return [str(value) for value in listed if value is not None]
+        if isinstance(self.hired, list):
+            return [str(value) for value in self.hired]
+        return [] if self.hired is None else [str(self.hired)]
 
 
 class Posts(Source, frozen=True):

@@ -53,6 +53,8 @@ def test_one_day_with_a_two_digit_year_asks_and_the_answer_cures_it(mark):
 def test_an_order_that_changes_in_a_later_batch_stops_the_file():
     with pytest.raises(MixfuncError, match=r"(?s)not all in one order.*time_format"):
         local(["13/10/2016 09:23", "10/14/2016 09:23"], batch=1)
+    with pytest.raises(MixfuncError, match="not all in one order"):
+        local(["16/10/25 09:23", "25/10/2016 09:23"])
 
 
 @pytest.mark.parametrize("options", [{}, {"time_format": "%d/%m/%Y %H:%M"}])

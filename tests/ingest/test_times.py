@@ -107,3 +107,18 @@ def test_a_local_clock_overrides_every_label(value):
 def test_a_local_clock_overrides_the_offset_in_a_time_format():
     options = {"time_format": "%Y%m%d%H%M%S%z", "clock": "local"}
     assert local("20161025210500+0800", **options) == [EVENING]
+
+
+@pytest.mark.parametrize(
+    ("label", "options", "hour"),
+    [
+        ("EDT", {}, 21),
+        ("UTC", {}, 17),
+        ("BST", {"timezone": "Europe/London"}, 16),
+        ("CST", {"timezone": "Asia/Shanghai"}, 9),
+        ("PST", {"clock": "local"}, 21),
+    ],
+)
+def test_the_name_of_a_zone_means_the_sources_own(label, options, hour):
+    found = local(f"2016-10-25 21:05 {label}", time_format="%Y-%m-%d %H:%M %Z", **options)
+    assert found == [EVENING.replace(hour=hour)]
