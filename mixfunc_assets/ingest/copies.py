@@ -60,7 +60,7 @@ def find_copies(deliveries: Sequence[Delivery]) -> set[tuple[int, str]]:
             if (at, month) not in copies:
                 by_month[month][at] = content
 
-    strays = {}
+    strays: dict[tuple[int, str], int] = {}
     for month, contents in by_month.items():
         for _ in range(_WHOLES_TRIED):
             if len(contents) < 2:

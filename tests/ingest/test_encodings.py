@@ -48,6 +48,13 @@ def test_a_cut_character_costs_only_itself(tmp_path, encoding):
     assert found == [texts[0][:-1] + "\ufffd", *texts]
 
 
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])
+@pytest.mark.parametrize("padding", ["\0", "\0" * 2, "\0" * 30])
+def test_padding_with_zeros_is_not_taken_for_utf16(tmp_path, encoding, padding):
+    texts = [text + padding for text in TEXTS[encoding]]
+    assert texts_in(tmp_path, table(texts, encoding)) == texts
+
+
 def test_text_after_megabytes_of_ascii_is_read(tmp_path):
     (tmp_path / "posts.csv").write_bytes(table(["x" * 999] * 1500 + TEXTS["cp950"], "cp950"))
     *_, last = read_batches(tmp_path / "posts.csv", Request(POSTS, batch_rows=1000))

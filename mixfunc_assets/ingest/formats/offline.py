@@ -1,13 +1,15 @@
 """Handing a vector file to GDAL so that it follows no link in it."""
 
 import codecs
+import io
 import json
 import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 from xml.parsers import expat
 
 import pyogrio
@@ -44,7 +46,7 @@ def without_links(file: IO[bytes], address: str) -> Iterator[tuple[str, bool]]:
         _refuse_all_but_kml(file)
         yield address, False
     else:
-        content = file.read()
+        content = _whole(file)
         is_esri = b'"Feature' not in content and b'"attributes"' in content
         driver = "ESRIJSON" if is_esri else "GeoJSON"
         if not _UNUSUAL_CRS.search(content) or (unlinked := _unlinked(content)) is None:
@@ -54,6 +56,11 @@ def without_links(file: IO[bytes], address: str) -> Iterator[tuple[str, bool]]:
             copy = Path(folder, Path(address).name)
             copy.write_bytes(unlinked)
             yield f"{driver}:{copy}", True
+
+
+def _whole(file: IO[bytes]) -> bytes:
+    """In pieces, between which gzip's limit on unpacking is checked."""
+    return b"".join(iter(partial(cast(io.BufferedIOBase, file).read1, 2**20), b""))
 
 
 def _unlinked(content: bytes) -> bytes | None:
@@ -84,6 +91,6 @@ def _unlinked(content: bytes) -> bytes | None:
 def _refuse_all_but_kml(file: IO[bytes]) -> None:
     """KML's own links are not followed, but a second document after it could be."""
     try:
-        expat.ParserCreate("ISO-8859-1").Parse(file.read().removeprefix(codecs.BOM_UTF8), True)
+        expat.ParserCreate("ISO-8859-1").Parse(_whole(file).removeprefix(codecs.BOM_UTF8), True)
     except expat.ExpatError as error:
         raise MixfuncError(f"it is not valid KML ({error}). Export it again.") from None
