@@ -61,6 +61,7 @@ FORMS = {
     "all quoted": CLEAN.to_csv(index=False, quoting=csv.QUOTE_ALL).encode(),
     "BOM": CSV.encode("utf-8-sig"),
     "UTF-16": CSV.encode("utf-16"),
+    "UTF-16 without a mark": CSV.encode("utf-16-le"),
     "GB18030": CSV.encode("gb18030"),
     "CRLF": CSV.replace("\n", "\r\n").encode(),
     "CR": CSV.replace("\n", "\r").encode(),

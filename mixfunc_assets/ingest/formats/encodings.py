@@ -55,7 +55,7 @@ def guess(data: bytes, stated: str | None = None) -> Guess:
 
 def _telling_fields(data: bytes) -> bytes:
     """Each field beyond ASCII once: a table's numbers and repeats would drown them."""
-    lines = (line for line in data.splitlines() if not line.isascii())
+    lines = (line for line in data.replace(b"\0", b" ").splitlines() if not line.isascii())
     fields = dict.fromkeys(f for line in lines for f in _FIELD.findall(line) if not f.isascii())
     return b"\n".join(fields)[:_SAMPLE_BYTES] + b"\n"
 

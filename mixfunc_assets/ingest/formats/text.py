@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -16,6 +17,8 @@ _HEAD_BYTES = 4096
 _EVIDENCE_BYTES = 2_000_000
 _WITH_MARK_OR_WIDE = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Three digits in a row, in UTF-16 or UTF-32. Zeros alone can be padding.
+_WIDE_DIGITS = re.compile(rb"\d(\0|\0{3})\d\1\d")
 UNDECODABLE = "\ufffd"
 
 
@@ -32,7 +35,7 @@ class Text:
         head = file.read(_HEAD_BYTES)
         file.seek(0)
         stated, encoding = (encoding, None) if encoding in CANDIDATES else (None, encoding)
-        if not encoding and (head.startswith(_MARKS) or (b"\0" in head and not stated)):
+        if not encoding and (head.startswith(_MARKS) or _WIDE_DIGITS.search(head)):
             found = chardet.detect(
                 head,
                 include_encodings=_WITH_MARK_OR_WIDE,
