@@ -21,6 +21,18 @@ from mixfunc_assets.settings import City, Source
 from mixfunc_assets.settings.sources import ClassifiedSource, Zones
 
 _ROWS_SHOWN = 3
+_DATUM_FACT = "degrees are read as WGS84; Weibo, Didi and Amap use GCJ-02, and Baidu BD-09"
+_CHINESE_CLOCKS = (
+    "Shanghai",
+    "Chongqing",
+    "Chungking",
+    "Harbin",
+    "Urumqi",
+    "Kashgar",
+    "Hong_Kong",
+    "Macau",
+    "Macao",
+)
 
 
 @dataclass
@@ -51,6 +63,14 @@ def read_zones(settings: Zones, folder: Path, cell_metres: float = 500) -> Geogr
     return Geography(zones.merge(zones.outlines(rows, settings), cell_metres), cell_metres)
 
 
+def may_be_offset(geography: Geography, timezone: str | None) -> bool:
+    """Whether the city is in China. The datums' box also covers much of Asia; time zones tell."""
+    region, _, place = (timezone or "").partition("/")
+    return bool(datums.is_in_china(geography.grid.origin_lon, geography.grid.origin_lat)) and (
+        region != "Asia" or place in _CHINESE_CLOCKS
+    )
+
+
 def check_city(city: City) -> Iterator[Verdict]:
     geography = read_zones(city.zones, city.path.parent, city.model.grid.cell_metres)
     west, south, east, north = shapely.total_bounds(geography.shapes)
@@ -59,6 +79,8 @@ def check_city(city: City) -> Iterator[Verdict]:
         f"{len(geography.zones):,} zones of {geography.zones['area_km2'].sum():,.0f} km²",
         extent,
     ]
+    if city.zones.files and not city.zones.crs and may_be_offset(geography, city.city.timezone):
+        facts.append(_DATUM_FACT)
     yield Verdict(
         "zones", facts, geography.zones[["zone_id", "name", "area_km2"]].head(_ROWS_SHOWN)
     )
@@ -93,6 +115,10 @@ def _check_source(source: Source, geography: Geography, city: City, verdict: Ver
     if rejected := sum((Counter(sample.rejected) for sample in samples), Counter()):
         verdict.facts.append(", ".join(f"{count:,} {reason}" for reason, count in rejected.items()))
     verdict.findings += [found for s in samples for found in diagnosis.diagnose(s, geography, city)]
+    verdict.findings += [
+        Finding(f"{samples[0].file.name}: {found.message}", found.is_fatal)
+        for found in diagnosis.diagnose_join(source, rows, city)
+    ]
 
     if isinstance(source, ClassifiedSource):
         rows["function"] = layers.functions_of(rows["class"], source)
@@ -106,10 +132,8 @@ def _check_source(source: Source, geography: Geography, city: City, verdict: Ver
             verdict.findings.append(
                 Finding(f"Images such as {paths[0]} do not exist. Paths are relative to the index.")
             )
-    elif source.crs is None and datums.is_in_china(
-        geography.grid.origin_lon, geography.grid.origin_lat
-    ):
-        verdict.facts.append("read as WGS84; Weibo, Didi and Amap use GCJ-02, and Baidu BD-09")
+    if source.crs is None and may_be_offset(geography, city.city.timezone):
+        verdict.facts.append(_DATUM_FACT)
     hidden = ["line", "geometry", "ends_before_start", "user"]
     verdict.rows = (
         rows.drop(columns=hidden, errors="ignore").dropna(axis=1, how="all").head(_ROWS_SHOWN)

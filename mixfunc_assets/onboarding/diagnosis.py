@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest import places
 from mixfunc_assets.ingest.geography import Geography
 from mixfunc_assets.ingest.locator import OUTSIDE
+from mixfunc_assets.onboarding import cells, clocks, flags, names
 from mixfunc_assets.onboarding.sampling import Sample
-from mixfunc_assets.settings import City
+from mixfunc_assets.onboarding.zone_ids import ZoneIds, read_attributes
+from mixfunc_assets.settings import City, Source
+from mixfunc_assets.settings.sources import GpsTraces
 
 _MIN_ROWS = 20
 _MIN_TIMES = 500
-_SMALL_HOURS = range(2, 7)
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,54 @@ def inside(sample: Sample, geography: Geography) -> np.ndarray:
 
 
 def diagnose(sample: Sample, geography: Geography, city: City) -> list[Finding]:
-    findings = [*_places(sample, geography), *_times(sample, city)]
+    findings = [*_places(sample, geography), *_times(sample, city), *_flag(sample)]
     return [Finding(f"{sample.file.name}: {found.message}", found.is_fatal) for found in findings]
+
+
+def diagnose_join(source: Source, rows: pd.DataFrame, city: City) -> Iterator[Finding]:
+    """Zone ids of trips that are joined to mere row numbers."""
+    roles = [role for role in source.columns if role.endswith("_zone")]
+    if not roles or city.zones.grid:
+        return
+    ids = pd.concat([rows[role] for role in roles]).dropna()
+    key = _column_names(city.zones, "id")
+    try:
+        zones = ZoneIds(read_attributes(city.zones, city.path.parent))
+    except MixfuncError:
+        # A column that the settings do not use may be unreadable.
+        return
+    if key and not any(map(zones.counts_rows, key)):
+        return
+    rivals = zones.in_another_order(ids)
+    if not (rivals or key) and not zones.row_numbers_are_ids(ids):
+        yield Finding(
+            "its zone ids are joined to the row numbers of the zones, which have no id. Check that "
+            "this is meant, or set id under [zones.columns]."
+        )
+    elif rivals and not (key and zones.is_named_alike(_column_names(source, roles[0])[0], key[0])):
+        yield Finding(
+            f"its zone ids are joined to the row numbers of the zones, though {rivals[0]} holds "
+            f'them in another order. Set id = "{rivals[0]}" under [zones.columns].',
+            is_fatal=not key or names.means("row_number", key[0]),
+        )
+
+
+def _column_names(source: Source, role: str) -> list[str]:
+    column = source.columns.get(role, [])
+    return [str(name) for name in column] if isinstance(column, list) else [str(column)]
+
+
+def _flag(sample: Sample) -> Iterator[Finding]:
+    source = sample.file.source
+    if not isinstance(source, GpsTraces) or source.hired is not None:
+        return
+    name = _column_names(source, "occupied")[0]
+    if flags.meaning(name) is False and flags.says_yes_or_no(cells.text(sample.raw["occupied"])):
+        yield Finding(
+            f'by its name, "{name}" is 1 while a cab is vacant, so the empty cruises would be the '
+            "trips. Set hired = 0 under [gps_traces], or hired = 1 if the name misleads.",
+            is_fatal=True,
+        )
 
 
 def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
@@ -106,27 +156,22 @@ def _times(sample: Sample, city: City) -> Iterator[Finding]:
             True,
         )
         return
-    # A few hours of one day show no rhythm.
-    hours = np.bincount(times.dt.hour, minlength=24)
-    if (
-        source.timezone
-        or len(times) < _MIN_TIMES
-        or np.count_nonzero(hours) < 20
-        or times.max() - times.min() < pd.Timedelta(days=2)
-    ):
+    if (hours := clocks.hourly_levels(times)) is None:
         return
-    level = (np.roll(hours, 1) + hours + np.roll(hours, -1)) / 3 / hours.mean()
-    lull = int(level.argmin())
-    if lull in range(0, 8) or level[lull] > 0.5:
-        return
-    offset = pd.Timestamp(times.median(), tz="UTC").tz_convert(city.city.timezone).utcoffset()
-    shift = round(offset / pd.Timedelta(hours=1))
-    clock = f"its day peaks at {level.argmax()}:00 and is quietest at {lull}:00."
-    if (lull + shift) % 24 in _SMALL_HOURS:
+    level = (np.roll(hours, 1) + hours + np.roll(hours, -1)) / 3
+    day = f"its day peaks at {level.argmax()}:00 and is quietest at {level.argmin()}:00"
+    shift = clocks.find_shift(times, partial(sample.times, city.city.timezone), city.city.timezone)
+    is_confirmed = {"clock": source.clock == "as_labelled", "timezone": bool(source.timezone)}
+    if shift and not is_confirmed[shift.key]:
         yield Finding(
-            f'{clock} Its times look like UTC. Set timezone = "UTC" under [{source.kind}], or '
-            f'"{city.city.timezone}" if they are local.',
-            is_fatal=level[2:6].mean() > 0.8,
+            f"{day}: {shift.cause}. Under [{source.kind}], set {shift.choice}.",
+            is_fatal=not source.timezone and len(times) >= _MIN_TIMES and level[2:6].mean() > 0.8,
         )
-    else:
-        yield Finding(f"{clock} Check which time zone its times, and the city, are in.")
+    elif (
+        not (source.timezone or source.clock)
+        and len(times) >= _MIN_TIMES
+        and np.count_nonzero(hours) >= 20
+        and level.argmin() >= 8
+        and level.min() <= 0.5
+    ):
+        yield Finding(f"{day}. Check which time zone its times, and the city, are in.")

@@ -1,11 +1,11 @@
 """Which files can share one section of the settings."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mixfunc_assets.ingest.formats import Batch
 from mixfunc_assets.ingest.formats.columns import plain
-from mixfunc_assets.onboarding.roles import Guess
+from mixfunc_assets.onboarding.guess import Guess
 from mixfunc_assets.settings.base import UNKNOWN
 
 
@@ -14,10 +14,11 @@ class Group:
     """Files that one section can read."""
 
     guess: Guess
-    sample: Batch
     # By file: all its columns, and those that have a role.
     headers: dict[str, list[str]] = field(default_factory=dict)
-    roles: dict[str, dict[str, str]] = field(default_factory=dict)
+    roles: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # Of land use or check-ins, with their rows in the samples.
+    classes: Counter[str] = field(default_factory=Counter)
 
     @property
     def names(self) -> list[str]:
@@ -27,23 +28,24 @@ class Group:
     def columns(self) -> dict[str, list[str]]:
         own = self.roles.values()
         return {
-            role: list(dict.fromkeys(roles[role] for roles in own)) for role in self.guess.columns
+            role: list(dict.fromkeys(name for roles in own for name in roles[role]))
+            for role in self.guess.columns
         }
 
     def admit(self, name: str, header: list[str], guess: Guess) -> bool:
-        """Take the file in, if each role's names, tried in turn, find its column in every file."""
-        if (set(guess.columns), guess.needs) != (set(self.guess.columns), self.guess.needs):
+        """Take the file in, if each role's names find its columns, and no other, in every file."""
+        if (set(guess.columns), guess.keys) != (set(self.guess.columns), self.guess.keys):
             return False
         wider = replace(
             self, headers=self.headers | {name: header}, roles=self.roles | {name: guess.columns}
         )
         for role, names in wider.columns.items():
+            if len(names) > 1 and any(name.isdigit() or name == UNKNOWN for name in names):
+                return False
             for file, columns in wider.headers.items():
-                found = [name for name in names if plain(name) in map(plain, columns)]
-                is_position = any(name.isdigit() or name == UNKNOWN for name in names)
-                if len(names) > 1 and (
-                    is_position or plain(found[0]) != plain(wider.roles[file][role])
-                ):
+                present = {UNKNOWN, *map(plain, columns)}
+                found = dict.fromkeys(name for name in map(plain, names) if name in present)
+                if list(found) != list(map(plain, wider.roles[file][role])):
                     return False
         self.headers, self.roles = wider.headers, wider.roles
         return True

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.ingest import places
@@ -22,9 +23,17 @@ class Sample:
     file: SourceFile
     rows: pd.DataFrame
     rejected: dict[str, int]
+    # A column per role, as the file has it.
+    raw: pa.Table
     # For each place in a row: its coordinates as the file has them, and in WGS84.
     written: list[Points]
     understood: list[Points]
+
+    def times(self, city_timezone: str, **keys: object) -> pd.Series:
+        """The rows' times, as they would be read with these keys of the source changed."""
+        source = self.file.source.model_copy(update=keys)
+        reader = TimeReader(source, city_timezone, lambda: time_columns(self.file.path, source))
+        return reader.read(self.raw[source.time_role]).to_pandas()
 
 
 def choose_files(files: list[SourceFile]) -> list[SourceFile]:
@@ -50,4 +59,4 @@ def take(file: SourceFile, timezone: str) -> Sample | None:
         understood = [places.points(batch, source, prefix) for prefix in prefixes]
     except MixfuncError as error:
         raise MixfuncError(f"{file.name}: {error}") from None
-    return Sample(file, rows.table.to_pandas(), rejected, written, understood)
+    return Sample(file, rows.table.to_pandas(), rejected, batch.table, written, understood)

@@ -1,0 +1,67 @@
+"""A section of the settings as lines of TOML, each question above the key that it is about."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from mixfunc_assets.onboarding.classes import CLASS_WORDS, match_classes
+from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.settings.base import UNKNOWN
+
+TODO = "# TODO "
+_CLASSES_LISTED = 60
+
+
+def keys(values: Mapping[str, object], guess: Guess, file: str) -> list[str]:
+    lines = []
+    for key, value in values.items():
+        lines += [*_remarks(key, guess, file), f"{key} = {toml(value)}"]
+    return lines
+
+
+def columns(kind: str, roles: Mapping[str, list[str]], guess: Guess, file: str) -> list[str]:
+    values = {
+        role: own if len(own) > 1 else _name_or_position(own[0]) for role, own in roles.items()
+    }
+    return ["", f"[{kind}.columns]", *keys(values, guess, file)] if roles else []
+
+
+def classes(kind: str, found: list[str]) -> list[str]:
+    """`found` are the file's classes, the commonest first."""
+    matched, left = match_classes(kind, found)
+    lines = ["", f"[{kind}.classes]"]
+    if left or not matched:
+        listed = ", ".join(map(toml, left[:_CLASSES_LISTED])) or "those of the column you choose"
+        more = f" and {len(left) - _CLASSES_LISTED:,} more" * (len(left) > _CLASSES_LISTED)
+        lines += [
+            todo(f"Give the {kind} classes their functions, or leave them out: {listed}{more}"),
+            f"# Usual functions: {', '.join(CLASS_WORDS[kind])}.",
+        ]
+    example = {next(iter(CLASS_WORDS[kind])): [UNKNOWN]}
+    return lines + [f"{function} = {toml(own)}" for function, own in (matched or example).items()]
+
+
+def datum_question(file: str) -> list[str]:
+    question = 'Read as WGS84. Weibo, Didi and Amap use "GCJ-02" and Baidu "BD-09", some 500 m off.'
+    return [todo(f"{file}: {question}"), '# crs = "GCJ-02"']
+
+
+def todo(question: str) -> str:
+    return TODO + _one_line(question)
+
+
+def toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _remarks(key: str, guess: Guess, file: str) -> list[str]:
+    notes = ["# " + _one_line(guess.notes[key])] if key in guess.notes else []
+    return notes + ([todo(f"{file}: {guess.questions[key]}")] if key in guess.questions else [])
+
+
+def _name_or_position(column: str) -> str | int:
+    return int(column) if column.isdecimal() else column
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f]", " ", text)
