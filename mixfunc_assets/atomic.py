@@ -1,31 +1,46 @@
-"""Writing that a crash or a full disk cannot leave half done."""
+"""Writing that a crash or a full disk cannot leave half done, and that keeps permissions."""
 
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-DRAFT_PREFIX = ".draft-"
+_DRAFT_PREFIX = ".draft-"
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Yield a path to write a file or a new folder to; it becomes `target` once it is whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{DRAFT_PREFIX}{uuid.uuid4().hex[:8]}{target.suffix}")
-    try:
+def replacing(target: Path, like: Path | None = None) -> Iterator[Path]:
+    """Yield a path to write a file or a new folder to; it becomes `target` once it is whole.
+
+    A file gets the permissions of `like`, by default those of the file that it replaces.
+    """
+    with scratch(target.parent) as folder:
+        draft = folder / target.name
         yield draft
         for path in [draft, *draft.rglob("*")]:
             if path.is_file():
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
+        if draft.is_file() and not draft.is_symlink() and (like or target).is_file():
+            _copy_permissions(like or target, draft)
         # Two workers that built one folder built the same thing.
         if not (draft.is_dir() and target.is_dir()):
             draft.replace(target)
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """A folder that only its owner can enter, whatever modes libraries give their files."""
+    parent.mkdir(parents=True, exist_ok=True)
+    folder = _draft_in(parent)
+    folder.mkdir(mode=0o700)
+    try:
+        yield folder
     finally:
-        remove(draft)
+        remove(folder)
 
 
 def write_text(target: Path, text: str) -> None:
@@ -34,7 +49,8 @@ def write_text(target: Path, text: str) -> None:
 
 
 def remove(path: Path) -> None:
-    if path.is_dir():
+    """Of a link, only the link goes."""
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
@@ -43,5 +59,28 @@ def remove(path: Path) -> None:
 def keep_only(wanted: Iterable[Path], among: Iterable[Path]) -> None:
     for path in set(among) - set(wanted):
         # Renamed first: a folder that is half deleted must not pass for a whole one.
-        doomed = path.with_name(f"{DRAFT_PREFIX}{uuid.uuid4().hex[:8]}")
-        remove(path.replace(doomed))
+        remove(path.replace(_draft_in(path.parent)))
+
+
+def drafts(folder: Path) -> list[Path]:
+    """What is being written in the folder, or was when a process was killed."""
+    return list(folder.glob(f"{_DRAFT_PREFIX}{'[0-9a-f]' * 8}*"))
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f"{_DRAFT_PREFIX}{uuid.uuid4().hex[:8]}"
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    wanted = old.stat()
+    for owner, group in ((-1, wanted.st_gid), (wanted.st_uid, -1)):
+        with suppress(OSError):
+            os.chown(new, owner, group)
+    # Some disks, such as those with FAT, have no permissions.
+    with suppress(PermissionError):
+        # Unlike the mode alone, this brings an access control list along.
+        shutil.copystat(old, new)
+        os.utime(new)
+        if new.stat().st_gid != wanted.st_gid:
+            # What one group was allowed is not for another.
+            new.chmod(stat.S_IMODE(wanted.st_mode) & ~stat.S_IRWXG)

@@ -82,9 +82,11 @@ def init(
 ) -> None:
     """Write commented settings from the files."""
     from mixfunc_assets import atomic
+    from mixfunc_assets.export.protection import refuse_as_settings
     from mixfunc_assets.onboarding.drafting import Draft
     from mixfunc_assets.settings.base import known_timezone
 
+    refuse_as_settings(settings)
     if settings.exists() and not force:
         raise MixfuncError(f"{settings} exists. Use --force to overwrite it.")
     if not (trips or gps_traces or posts):
@@ -119,9 +121,10 @@ def init(
 def check(settings: Settings, warehouse: Folder = None) -> None:
     """Show how a sample of each source is read, and what is wrong."""
     from mixfunc_assets.onboarding.checking import check_city
+    from mixfunc_assets.settings import load_city
 
     faults = 0
-    for verdict in check_city(_open(settings, warehouse)[0]):
+    for verdict in check_city(load_city(settings)):
         print(harmless(str(verdict)), end="\n\n", flush=True)
         faults += any(finding.is_fatal for finding in verdict.findings)
     if faults:
@@ -158,6 +161,7 @@ def run(
 def ui(settings: Settings, warehouse: Folder = None, port: int = 3000) -> None:
     """Serve Dagster's UI and daemon on this machine."""
     city, folder = _open(settings, warehouse)
+    folder.create()
     from mixfunc_assets.orchestration.ui import serve
 
     print(f"Starting http://127.0.0.1:{port} for {city.city.name}. Stop with Ctrl-C.", flush=True)
@@ -204,10 +208,13 @@ def export(
 
 def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":
     from mixfunc_assets.settings import load_city
+    from mixfunc_assets.warehouse import owner
     from mixfunc_assets.warehouse.folder import Warehouse
 
     city = load_city(settings)
-    return city, Warehouse.of(city, warehouse)
+    folder = Warehouse.of(city, warehouse)
+    owner.check(city, folder)
+    return city, folder
 
 
 def _with_options_repeated(arguments: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from mixfunc_assets.orchestration.graph import build_definitions
 from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.settings import load_city
+from mixfunc_assets.warehouse import owner
 from mixfunc_assets.warehouse.folder import Warehouse
 
 
@@ -17,7 +18,9 @@ def _site() -> Site:
         from mixfunc_assets.demo.city import demo_settings
 
         city = load_city(demo_settings(root or Path("warehouse")))
-    return Site(city, Warehouse.of(city, root))
+    warehouse = Warehouse.of(city, root)
+    owner.check(city, warehouse)
+    return Site(city, warehouse)
 
 
 defs = build_definitions(_site())

@@ -1,6 +1,7 @@
 """Writing the synthetic city as the files that a real one comes in."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -70,12 +71,15 @@ def demo_settings(warehouse: Path) -> Path:
     """The demo's settings file in its warehouse. The city is generated unless it is there."""
     folder = Warehouse(warehouse)
     settings = warehouse / "demo.toml"
+    files = warehouse / "demo_city"
+    if not (folder.exists() and (files / "planted_shares.csv").exists()):
+        folder.refuse_foreign(filter(os.path.lexists, (settings, files)))
     if settings.exists():
         return settings
-    if folder.published.exists():
+    if folder.exists() and (folder.published.exists() or folder.history.exists()):
         raise MixfuncError(f"{warehouse} holds another city's results. Choose a --warehouse.")
     folder.create()
-    with atomic.replacing(warehouse / "demo_city") as draft:
+    with atomic.replacing(files) as draft:
         written = write_city(draft, Plan.draw())
         text = written.read_text().replace('files = "', 'files = "demo_city/')
         written.unlink()

@@ -10,16 +10,23 @@ from mixfunc_assets.report import cell_figures, drawing, zone_figures
 from mixfunc_assets.report.results import Results
 
 ENDINGS = (".pdf", ".svg", ".png")
+_FIGURES = (*zone_figures.FIGURES, *cell_figures.FIGURES)
+
+
+def targets(out: Path) -> dict[str, list[Path]]:
+    """`paper/city.pdf` gives `paper/city_zone_shares.pdf` and so on; a folder gets every format."""
+    names = [draw.__name__ for draw in _FIGURES]
+    if out.suffix:
+        return {name: [out.with_stem(f"{out.stem}_{name}")] for name in names}
+    return {name: [out / f"{name}{ending}" for ending in ENDINGS] for name in names}
 
 
 def write(results: Results, out: Path) -> Iterator[Path]:
-    """`paper/city.pdf` gives `paper/city_zone_shares.pdf` and so on; a folder gets every format."""
     with drawing.style():
-        for draw in (*zone_figures.FIGURES, *cell_figures.FIGURES):
+        for draw in _FIGURES:
             with suppress(NoResultError):
-                figure, name = draw(results), draw.__name__
-                in_folder = [out / f"{name}{ending}" for ending in ENDINGS]
-                for path in [out.with_stem(f"{out.stem}_{name}")] if out.suffix else in_folder:
+                figure = draw(results)
+                for path in targets(out)[draw.__name__]:
                     with atomic.replacing(path) as draft:
                         figure.savefig(draft, dpi=300)
                     yield path

@@ -1,13 +1,12 @@
 """`mixfunc export`: the ending picks the format."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from pyogrio.errors import DataSourceError
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.export import figures, layers
-from mixfunc_assets.ingest.files import find_files
+from mixfunc_assets.export.protection import refuse_targets
 from mixfunc_assets.report.results import Results
 from mixfunc_assets.settings import City
 from mixfunc_assets.warehouse.folder import Warehouse
@@ -24,23 +23,13 @@ def export(city: City, warehouse: Warehouse, out: Path) -> list[Path]:
         )
     with open_results(warehouse.published) as connection:
         if ending not in layers.ENDINGS:
+            paths = [path for paths in figures.targets(out).values() for path in paths]
+            refuse_targets(city, warehouse, paths)
             return list(figures.write(Results(connection), out))
         written = list(dict.fromkeys(layers.targets(out).values()))
-        _refuse_sources(city, written)
+        refuse_targets(city, warehouse, written)
         try:
             layers.write(Results(connection), out)
         except DataSourceError as error:
             raise MixfuncError(f"{out}: {error}") from None
         return written
-
-
-def _refuse_sources(city: City, targets: list[Path]) -> None:
-    for source in city.sources:
-        # The sources need not be at hand to export results.
-        with suppress(MixfuncError):
-            own = {path.resolve() for path in find_files(source, city.path.parent).values()}
-            if clash := [target for target in targets if target.resolve() in own]:
-                break
-    else:
-        return
-    raise MixfuncError(f"{clash[0]} is one of the city's sources. Choose another name.")

@@ -1,12 +1,12 @@
 """Zones and cells as one row each, with a column per function."""
 
-import shutil
 from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
 
 from mixfunc_assets import atomic
+from mixfunc_assets.export import geopackages
 from mixfunc_assets.export.spreadsheets import as_csv, write_workbook
 from mixfunc_assets.report.results import Results
 
@@ -27,12 +27,7 @@ def write(results: Results, out: Path) -> None:
         with atomic.replacing(out) as draft:
             write_workbook({name: _without_outlines(rows) for name, rows in layers.items()}, draft)
     elif ending == ".gpkg":
-        with atomic.replacing(out) as draft:
-            # Other layers and QGIS's styles in an existing file stay.
-            if out.exists():
-                shutil.copyfile(out, draft)
-            for name, rows in layers.items():
-                rows.to_file(draft, layer=name, driver="GPKG", promote_to_multi=True, VERSION="1.2")
+        geopackages.write(layers, out)
     else:
         for name, path in targets(out).items():
             with atomic.replacing(path) as draft:

@@ -6,7 +6,14 @@ import pandas as pd
 
 from mixfunc_assets import months
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.fingerprints import DBT_PROJECT, PACKAGE, code_fingerprint, fingerprint
+from mixfunc_assets.fingerprints import (
+    DBT_PROJECT,
+    LEARNING_LIBRARIES,
+    PACKAGE,
+    code_fingerprint,
+    fingerprint,
+    library_fingerprint,
+)
 from mixfunc_assets.functions import change
 from mixfunc_assets.functions.zone_data import ZoneData
 from mixfunc_assets.orchestration import zone_steps
@@ -41,6 +48,7 @@ def zone_function_history(
     kinds = [kind for kind in ("trips", "gps_traces", "posts") if kind in site.city.kinds]
     files = {kind: site.database.read(f"{kind}_files") for kind in kinds}
     stored = history.bases()
+    outlines = dict(site.database.query("select zone_id, geometry from zone_shapes").to_numpy())
 
     for month in track(
         window.past_windows(site.city, list(files.values()), now, stored), "past windows"
@@ -49,10 +57,10 @@ def zone_function_history(
         if old is None or (
             old.key != basis.key and not old.is_retired_in(basis, site.city.city.months)
         ):
-            history.store(month, basis, _recomputed(site, land_use_shares, month))
+            history.store(month, basis, _recomputed(site, land_use_shares, month), outlines)
     if zone_functions is not None and zone_profiles is not None:
         rows = _record(site, zone_functions, zone_profiles, now)
-        history.store(now, _basis(site, files, land_use_shares, now), rows)
+        history.store(now, _basis(site, files, land_use_shares, now), rows, outlines)
 
     if not (windows := history.rows()):
         raise NoResultError("No window has zone functions.")
@@ -81,7 +89,8 @@ def _basis(
     settings = site.city.model.model_dump(exclude=_SETTINGS_OF_CELLS)
     code = code_fingerprint(PACKAGE / "embeddings", PACKAGE / "functions", DBT_PROJECT)
     uses = None if land_use is None else int(pd.util.hash_pandas_object(land_use).sum())
-    return Basis(fingerprint(inputs, settings, uses, code), rows, names)
+    libraries = library_fingerprint(*LEARNING_LIBRARIES)
+    return Basis(fingerprint(inputs, settings, uses, code, libraries), rows, names)
 
 
 def _recomputed(site: Site, land_use: pd.DataFrame | None, month: str) -> pd.DataFrame:

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import duckdb
 
-from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City
-from mixfunc_assets.warehouse import freshness
+from mixfunc_assets.warehouse import freshness, owner
 from mixfunc_assets.warehouse.folder import Warehouse
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -23,9 +22,11 @@ def refresh(
     """
     # Missing files are reported before anything is written or waited for.
     freshness.inputs(city)
+    owner.check(city, warehouse)
     with warehouse.lock():
+        owner.claim(city, warehouse)
         if rebuild:
-            atomic.keep_only([], among=warehouse.root.glob(warehouse.derived.name))
+            warehouse.discard_derived()
         if freshness.is_current(city, warehouse):
             return False
         on_step("preparing")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from mixfunc_assets import atomic
 from mixfunc_assets.orchestration import liveness
 from mixfunc_assets.orchestration.site import Site
-from mixfunc_assets.warehouse import freshness
+from mixfunc_assets.warehouse import freshness, owner
+from mixfunc_assets.warehouse.history import History
 
 WRITER = frozenset({"writer"})
 
@@ -20,11 +20,11 @@ def writer_resource(site: Site) -> dg.ResourceDefinition:
         """Its value names the inputs as they were when the run began."""
         assert context.run and context.instance
         with liveness.alive(warehouse, context.run.run_id), warehouse.lock():
+            owner.claim(site.city, warehouse)
             liveness.end_dead_runs(context.instance, warehouse)
             freshness.mark_stale(warehouse)
-            for ending in ("duckdb", "wal", "html"):
-                for leftover in warehouse.root.glob(f"{atomic.DRAFT_PREFIX}*.{ending}"):
-                    atomic.remove(leftover)
+            warehouse.remove_drafts()
+            History(warehouse).add_missing_outlines()
             site.database.create()
             yield freshness.inputs(site.city)
 

@@ -39,6 +39,8 @@ class Database:
 
     @classmethod
     def of(cls, warehouse: Warehouse) -> "Database":
+        # dbt writes its manifest as soon as it knows this path, long before a run takes the lock.
+        warehouse.create()
         # Changed models or columns start an empty file, which is dbt's full refresh.
         code = code_fingerprint(DBT_PROJECT, PACKAGE / "ingest")
         return cls(warehouse.derived / "build" / code / "build.duckdb")

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from mixfunc_assets import atomic
@@ -13,17 +14,29 @@ from mixfunc_assets.warehouse.folder import Warehouse
 
 
 def inputs(city: City) -> str:
-    """Changes with the product, the settings and any file that they name."""
+    """Changes with the product and its libraries, the settings and any file that they name."""
     files = [(file.name, file.stamp) for kind in city.kinds for file in city_files(city, kind)]
-    own = [*city.model.words.model_dump().values(), city.model.imagery.weights]
-    named = [file for path in own if path for file in (path, *sorted(path.glob("*")))]
     settings = city.model_dump(exclude={"compute"})
-    return fingerprint(code_fingerprint(), settings, city.city.months, files, _stamps(named))
+    named = _stamps(named_files(city))
+    return fingerprint(code_fingerprint(), settings, city.city.months, files, named)
+
+
+def named_files(city: City) -> list[Path]:
+    """The inputs that belong to no source: word lists and weights."""
+    own = [*city.model.words.model_dump().values(), city.model.imagery.weights]
+    return [file for path in own if path for file in (path, *sorted(path.glob("*")))]
+
+
+def used_images(warehouse: Warehouse) -> list[Path]:
+    # Another account may export results, and cannot look into derived/.
+    with suppress(PermissionError):
+        return [Path(image) for image in _record(warehouse).get("images", ())]
+    return []
 
 
 def state(city: City, warehouse: Warehouse) -> str:
     """The inputs, and the images that the last complete run used."""
-    return fingerprint(inputs(city), _stamps(map(Path, _record(warehouse).get("images", ()))))
+    return fingerprint(inputs(city), _stamps(used_images(warehouse)))
 
 
 def is_current(city: City, warehouse: Warehouse) -> bool:

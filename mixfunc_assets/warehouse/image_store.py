@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from mixfunc_assets import atomic, limits
 from mixfunc_assets.compute import run_all
-from mixfunc_assets.fingerprints import file_fingerprint, fingerprint
+from mixfunc_assets.fingerprints import file_fingerprint, fingerprint, library_fingerprint
 from mixfunc_assets.settings import Compute
 from mixfunc_assets.warehouse.contents import content_keys
 from mixfunc_assets.warehouse.folder import Warehouse
@@ -31,7 +31,7 @@ class ImageStore:
     def __init__(self, warehouse: Warehouse, weights: Path) -> None:
         self._weights = weights
         self._root = warehouse.derived / "images"
-        self.name = fingerprint(file_fingerprint(weights), _RECIPE)
+        self.name = fingerprint(file_fingerprint(weights), _RECIPE, library_fingerprint("pillow"))
         self._folder = self._root / self.name
 
     def update(self, paths: pd.Series, compute: Compute) -> pd.DataFrame:

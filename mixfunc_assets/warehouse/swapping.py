@@ -40,7 +40,7 @@ def next_version(published: Path) -> Iterator[tuple[Path, str | None]]:
     with _keeping_writers_out(current) as (file, has_writer):
         is_plain = not (has_writer or published.is_symlink() or _wal(published).exists())
         target = published if is_plain else versions / moment / published.name
-        with atomic.replacing(target) as draft:
+        with atomic.replacing(target, like=current) as draft:
             notice = None
             if file and not _copy(file, current, draft):
                 notice = f"The previous file could not be opened. It is kept as {aside}."
@@ -62,7 +62,9 @@ def next_version(published: Path) -> Iterator[tuple[Path, str | None]]:
                 aside.parent.mkdir(parents=True, exist_ok=True)
                 log.replace(_wal(aside) if log == _wal(current) else aside.with_name("stray.wal"))
         if current.parent.parent == versions and not has_writer:
-            atomic.remove(current.parent)
+            current.unlink(missing_ok=True)
+            with suppress(OSError):
+                current.parent.rmdir()
 
 
 def _wal(database: Path) -> Path:

@@ -1,15 +1,23 @@
+import json
+
+import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+import shapely
 from helpers import query, run
 
 from mixfunc_assets.demo.city import write_city
 from mixfunc_assets.demo.plan import Plan
 from mixfunc_assets.demo.trips import draw_trips
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.functions.change import changes
 from mixfunc_assets.orchestration.run import refresh
 from mixfunc_assets.settings import load_city
 from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.history import Basis
+from mixfunc_assets.warehouse.history import Basis, History
 
 MODEL = "[model]\nwindow_months = 1\ndynamics = { steps = 30 }\nmobility = { walks = 10 }"
 
@@ -68,3 +76,52 @@ def test_a_window_is_kept_only_when_files_went_without_replacement(files, rows, 
         stored.is_retired_in(Basis("new", {"trips 2024-03": rows}, files), ["2024-03"])
         == is_retired
     )
+
+
+def squares(**wests):
+    return {zone: shapely.box(west, 0, west + 1, 1).wkb for zone, west in wests.items()}
+
+
+def window_rows(month, zones):
+    rows = {"as_of_month": month, "zone_id": list(zones), "function": "work"}
+    values = {"share": 0.5, "share_low": 0.4, "share_high": 0.6}
+    return pd.DataFrame(rows | values | {"activity": [[50.0, 60.0]] * len(zones)})
+
+
+def store(history, month, outlines):
+    history.store(month, Basis(month, {}, []), window_rows(month, outlines), outlines)
+
+
+def compared(history):
+    return set(changes(pd.concat(history.rows()), 1)["zone_id"])
+
+
+def test_only_zones_on_the_same_ground_are_compared(tmp_path):
+    history = History(Warehouse(tmp_path))
+    store(history, "2024-03", squares(same=0, saved_anew=1, redrawn=2))
+    store(history, "2024-04", squares(same=0, saved_anew=1.0001, redrawn=2.1))
+    assert compared(history) == {"same", "saved_anew"}
+    store(history, "2024-04", squares(same=1, saved_anew=2, redrawn=0))
+    with pytest.raises(NoResultError, match="same ground"):
+        compared(history)
+
+
+def test_a_window_of_the_first_release_had_the_zones_that_it_last_published(tmp_path):
+    warehouse = Warehouse(tmp_path)
+    warehouse.history.mkdir()
+    march = warehouse.history / "2024-03.parquet"
+    basis = {"mixfunc": json.dumps({"key": "old", "rows": {}, "files": []})}
+    rows = pa.Table.from_pandas(window_rows("2024-03", "ab"))
+    pq.write_table(rows.replace_schema_metadata(basis), march)
+    march.chmod(0o600)
+    before, history = march.read_bytes(), History(warehouse)
+
+    for outlines in (squares(a=0, b=1), squares(a=0, b=5)):
+        with duckdb.connect(warehouse.published) as published:
+            published.execute("create or replace table zones (zone_id text, geometry blob)")
+            published.executemany("insert into zones values (?, ?)", list(outlines.items()))
+        history.add_missing_outlines()
+    store(history, "2024-04", squares(a=0, b=5))
+    assert compared(history) == {"a"}
+    assert march.read_bytes() == before
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.rglob("*.parquet")} == {0o600}

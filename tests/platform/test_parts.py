@@ -26,6 +26,6 @@ def test_a_wide_pattern_does_not_match_what_a_run_wrote(tmp_path):
     warehouse = Warehouse(tmp_path / "warehouse")
     warehouse.create()
     for folder in (warehouse.derived, warehouse.history, tmp_path / "history"):
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         (folder / "2016-08.parquet").touch()
     assert list(find_files(Zones(files="**/*.parquet"), tmp_path)) == ["history/2016-08.parquet"]

@@ -45,7 +45,11 @@ def test_trips_alone_are_enough_and_the_rest_is_explained(finished):
 
 def test_a_run_with_nothing_to_do_leaves_everything_alone(finished):
     before = published(finished)
-    assert "Nothing has changed" in mixfunc("run", finished).stdout
+    command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "run", finished]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Nothing has changed" in done.stdout
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert imported & {"duckdb", "dagster", "pandas", "shapely", "torch"} == {"duckdb"}
     assert published(finished) == before
 
 
@@ -112,6 +116,26 @@ def test_bad_input_gets_one_message_and_changes_no_result(city, old, new, messag
     assert done.returncode == 1
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+    assert published(city) == before
+
+
+def test_a_rebuild_discards_all_that_was_derived_and_nothing_else(city):
+    warehouse = Warehouse(city.parent / "warehouse")
+    (warehouse.derived / "notes.txt").write_text("mine")
+    warehouse.discard_derived()
+    assert [path.name for path in warehouse.derived.iterdir()] == ["notes.txt"]
+
+
+def test_rows_and_the_history_of_runs_are_for_their_owner_alone(finished):
+    for name in ("derived", "dagster"):
+        assert (finished.parent / "warehouse" / name).stat().st_mode & 0o777 == 0o700
+
+
+def test_no_command_takes_another_citys_warehouse(city):
+    other, before = city.with_name("other.toml"), published(city)
+    other.write_text(city.read_text().replace("Demo city", "Other city"))
+    for command, *rest in (["run"], ["ui"], ["sql", "from zones"]):
+        assert "another city" in mixfunc(command, other, *rest, check=False).stderr
     assert published(city) == before
 
 

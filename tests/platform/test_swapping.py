@@ -88,6 +88,17 @@ def test_a_writer_that_stays_connected_cannot_touch_the_new_file(path, writes_fi
     assert [read(old, "late") for old in path.parent.glob("versions/before-*/*.duckdb")] == [[(8,)]]
 
 
+@pytest.mark.parametrize("mode", ["read", "write"])
+def test_a_private_file_and_its_draft_stay_private(path, mode):
+    path.chmod(0o600)
+    client = Client(path, mode)
+    with next_version(path) as (draft, _):
+        assert draft.parent.stat().st_mode & 0o077 == 0
+    client.kill()
+    publish(path, 2)
+    assert {file.stat().st_mode & 0o777 for file in path.parent.rglob("*.duckdb")} == {0o600}
+
+
 def test_a_damaged_file_is_kept_aside(path):
     path.write_bytes(b"not a database")
     assert "could not be opened" in publish(path, 2)
