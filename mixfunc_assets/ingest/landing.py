@@ -46,10 +46,6 @@ class Landed:
     def rows_by_month(self) -> dict[str, int]:
         return {month: content.rows for month, content in self.contents.items()}
 
-    @property
-    def digest_by_month(self) -> dict[str, int]:
-        return {month: content.digest for month, content in self.contents.items()}
-
     def save(self, folder: Path) -> None:
         contents = {
             month: [content.rows, content.digest, b64encode(content.sample.tobytes()).decode()]

@@ -11,6 +11,7 @@ from mixfunc_assets import atomic
 from mixfunc_assets.compute import run_all
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
+from mixfunc_assets.ingest.copies import find_copies
 from mixfunc_assets.ingest.files import SourceFile, city_files
 from mixfunc_assets.ingest.landing import UNDATED, Landed, land
 from mixfunc_assets.settings import City
@@ -19,8 +20,6 @@ from mixfunc_assets.warehouse.folder import Warehouse
 from mixfunc_assets.warehouse.parts import Part
 
 READ = "read"
-# So many equal rows in two files are a second delivery; a few can be chance.
-_ROWS_BEYOND_CHANCE = 100
 _NOT_ABOUT_READING = {"files", "classes", "grid", "size_metres", "h3_resolution"}
 _COLUMNS = {
     "file": "str",
@@ -102,21 +101,17 @@ class Ledger:
 
     def _account(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
         months = {*self._city.city.months, UNDATED}
-        seen: set[object] = set()
+        read = [Landed.load(self._folder / key) for key in keys]
+        copies = find_copies([landed.contents for landed in read])
         rows: list[tuple] = []
-        for file, key in zip(files, keys, strict=True):
-            landed = Landed.load(self._folder / key)
+        for at, (file, key, landed) in enumerate(zip(files, keys, read, strict=True)):
             about = (file.name, file.source_number, key)
-            whole = fingerprint(landed.digest_by_month)
             for month, count in landed.rows_by_month.items():
-                part = (month, landed.digest_by_month[month])
-                if whole in seen or (part in seen and count >= _ROWS_BEYOND_CHANCE):
+                if (at, month) in copies:
                     outcome = "duplicate_file"
                 else:
                     outcome = READ if month in months else "outside_months"
                 rows.append((*about, month, outcome, count, []))
-                seen.add(part)
-            seen.add(whole)
             for reason, count in landed.rejected.items():
                 rows.append((*about, None, reason, count, landed.rejected_lines[reason]))
         return self.as_table(rows)

@@ -5,11 +5,15 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import small_city
 
 from mixfunc_assets.ingest.copies import Content, find_copies
-from mixfunc_assets.ingest.files import source_files
+from mixfunc_assets.ingest.files import city_files, source_files
 from mixfunc_assets.ingest.landing import Landed, land
+from mixfunc_assets.settings import load_city
 from mixfunc_assets.settings.sources import Posts
+from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.warehouse.ledger import Ledger
 
 SOURCE = Posts(files="year.zip", columns={role: role for role in ("time", "lon", "lat", "text")})
 HASHES = np.random.default_rng(0).integers(2**64, size=300_000, dtype=np.uint64)
@@ -47,6 +51,18 @@ def test_a_month_whole_and_in_parts_counts_once(tmp_path, cuts, whole_first):
     assert sorted(rows["time"]) == list(whole["time"])
     assert found.rows_by_month == {"2019-03": 117, "2019-04": 3}
     assert found.rejected == {"duplicate_file": 120}
+
+
+def test_a_month_unpacked_whole_and_in_parts_counts_once(tmp_path):
+    city = load_city(small_city(tmp_path, trips_per_month=300))
+    path = city_files(city, "trips")[0].path
+    whole = pd.read_csv(path, dtype=str)
+    for number, part in enumerate((whole[:200], whole[200:])):
+        part.to_csv(path.with_stem(f"{path.stem}_{number}"), index=False)
+    rows, _ = Ledger(city, Warehouse.of(city, None), "trips").update()
+    copied = rows[rows["outcome"] == "duplicate_file"]
+    assert copied["row_count"].sum() == len(whole)
+    assert not copied["file"].str.endswith(path.name).any()
 
 
 def copies(*files):
