@@ -21,7 +21,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/scale.py $(OPTIONS)
 
 docs: $(INSTALLED)
-	$(BIN)/python -m mixfunc_assets.warehouse.dictionary > docs/tables.md
+	$(BIN)/python -m mixfunc_assets.store.dictionary > docs/tables.md
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -15,7 +15,7 @@ from mixfunc_assets import months
 from mixfunc_assets.demo.city import SECTIONS, write_zones
 from mixfunc_assets.demo.plan import ACTIVITIES, Plan, choose
 from mixfunc_assets.demo.trips import draw_trips
-from mixfunc_assets.text.word_lists import WordLists
+from mixfunc_assets.features.text.word_lists import WordLists
 
 TRIPS, POSTS, ZONES, AREA_KM2 = 9_500_000, 2_800_000, 509, 700
 MONTHS = months.between("2016-01", "2016-12")

@@ -9,9 +9,9 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from mixfunc_assets.orchestration.run import refresh
+from mixfunc_assets.runs import refresh
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store.folder import Warehouse
 
 pd.set_option("display.width", 200, "display.max_columns", 30, "display.max_rows", 200)
 

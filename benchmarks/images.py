@@ -11,9 +11,9 @@ import torch
 from PIL import Image
 from torchvision.transforms import v2
 
-from mixfunc_assets.embeddings import dynamics, resnet
-from mixfunc_assets.embeddings.torch_device import best_device
-from mixfunc_assets.embeddings.weights import find_weights
+from mixfunc_assets.features import dynamics, resnet
+from mixfunc_assets.features.torch_device import best_device
+from mixfunc_assets.features.weights import find_weights
 from mixfunc_assets.settings.model import Dynamics, Intervals
 
 PREPARE = v2.Compose(

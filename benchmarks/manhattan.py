@@ -13,8 +13,8 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, r2_score
 from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict
 
-from mixfunc_assets.embeddings import rhythm
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.features import rhythm
 from mixfunc_assets.validation.blocks import spatial_blocks
 
 USES = {"residential": [1, 2, 3, 4], "commercial": [5]}

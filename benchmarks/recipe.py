@@ -14,7 +14,7 @@ import pandas as pd
 from gensim.models import Word2Vec
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
-from mixfunc_assets.embeddings.mobility import import_pecanpy
+from mixfunc_assets.features.mobility import import_pecanpy
 
 TAGGED_POSTS, TRAINED_POSTS, TIMED_EPOCHS = 5_000, 40_000, 2
 

@@ -13,15 +13,15 @@ import pandas as pd
 import psutil
 from harness import query, scratch, shares
 
-from mixfunc_assets.orchestration.instance import open_instance
-from mixfunc_assets.warehouse.database import Database
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.defs.instance import open_instance
+from mixfunc_assets.store.database import Database
+from mixfunc_assets.store.folder import Warehouse
 
 STAGES = {
     "read and locate trips": "trips_files|located_trips",
     "read, tokenise and locate posts": "posts_files|located_posts",
     "dbt": "dbt_.*",
-    "learning": ".*_embeddings|word_vectors|verb_.*|.*_activities|"
+    "learning": ".*_embeddings|word_vectors|.*verb_memberships|.*_activities|"
     "zone_(?!shapes).*|prototypes|cell.*",
     "validation": "validation_.*",
     "publishing and report": "published",
@@ -30,7 +30,7 @@ STAGES = {
 
 def measure(folder: Path) -> pd.Series:
     """Run the command. Seconds by stage, and the peak of all its processes' resident memory."""
-    began, peak = time.perf_counter(), 0
+    started, began, peak = time.time(), time.perf_counter(), 0
     process = psutil.Popen(
         [sys.executable, "-m", "mixfunc_assets", "run", folder / "city.toml"],
         stdout=subprocess.DEVNULL,
@@ -43,9 +43,8 @@ def measure(folder: Path) -> pd.Series:
     if process.returncode:
         sys.exit("The run failed.")
     with open_instance(Warehouse(folder / "warehouse")) as instance:
-        [run] = instance.get_run_records(limit=1)
-        is_new = run.start_time > time.time() - total - 5
-        stats = instance.get_run_step_stats(run.dagster_run.run_id) if is_new else []
+        runs = [run for run in instance.get_run_records() if run.start_time > started]
+        stats = [s for run in runs for s in instance.get_run_step_stats(run.dagster_run.run_id)]
     steps = pd.Series(
         {step.step_key: step.end_time - step.start_time for step in stats}, dtype=float
     )

@@ -6,24 +6,21 @@ flags:
   send_anonymous_usage_stats: false
   use_colors: false
 
-vars:
-  # The kinds of source that the city has. Models of the others are left out.
-  kinds: [zones, trips, posts, street_images, land_use, checkins]
-
 models:
   mixfunc:
     staging:
       +materialized: view
       +schema: main
-      +tags: [staging]
+      +tags: [monthly]
     intermediate:
       rows:
         +materialized: view
         +schema: main
-        +tags: [staging]
+        +tags: [monthly]
       monthly:
         +materialized: incremental
         +incremental_strategy: replace_months
+        +post-hook: "{{ record_months() }}"
         +schema: main
         +tags: [monthly]
       pooled:
@@ -34,3 +31,10 @@ models:
       +tags: [pooled]
       +contract:
         enforced: true
+    # Those in the folder of [extensions].
+    own:
+      +materialized: table
+      +tags: [own]
+
+seeds:
+  +tags: [own]

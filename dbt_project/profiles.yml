@@ -3,7 +3,8 @@ mixfunc:
   outputs:
     current: &build
       type: duckdb
-      path: "{{ env_var('MIXFUNC_BUILD_DATABASE') }}"
+      # `mixfunc dbt` and each run put the warehouse's own file here.
+      path: build.duckdb
       schema: main
       # Other steps open the file between dbt's invocations.
       keep_open: false

@@ -5,6 +5,7 @@ import gc
 import io
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -16,7 +17,7 @@ from mixfunc_assets.terminal import harmless, print_pairs
 
 if TYPE_CHECKING:
     from mixfunc_assets.settings import City
-    from mixfunc_assets.warehouse.folder import Warehouse
+    from mixfunc_assets.store.folder import Warehouse
 
 app = typer.Typer(
     add_completion=False,
@@ -141,20 +142,27 @@ def run(
     ] = False,
 ) -> None:
     """Bring the warehouse up to date, and print a summary."""
-    from mixfunc_assets.orchestration.run import refresh
-    from mixfunc_assets.warehouse.summary import summarise
-
-    began = time.monotonic()
-
-    def show(step: str) -> None:
-        minutes, seconds = divmod(int(time.monotonic() - began), 60)
-        print(f"{minutes:3d}:{seconds:02d}  {step.replace('_', ' ')}", file=sys.stderr, flush=True)
+    from mixfunc_assets.report.summary import summarise
+    from mixfunc_assets.runs import refresh
 
     city, folder = _open(settings, warehouse)
-    if not refresh(city, folder, show, rebuild):
+    if not refresh(city, folder, _step_printer(), rebuild):
         print("Nothing has changed since the last run.")
     print()
     print_pairs(summarise(folder))
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def dbt(
+    settings: Settings,
+    arguments: Annotated[list[str], typer.Argument(help="Such as: build, test, docs generate.")],
+    warehouse: Folder = None,
+) -> None:
+    """Run dbt on the city's project, with its profile and under the warehouse's lock."""
+    from mixfunc_assets import runs
+
+    if not runs.dbt(*_open(settings, warehouse), arguments, _step_printer()):
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -162,9 +170,8 @@ def ui(settings: Settings, warehouse: Folder = None, port: int = 3000) -> None:
     """Serve Dagster's UI and daemon on this machine."""
     city, folder = _open(settings, warehouse)
     folder.create()
-    from mixfunc_assets.orchestration.ui import serve
+    from mixfunc_assets.service.ui import serve
 
-    print(f"Starting http://127.0.0.1:{port} for {city.city.name}. Stop with Ctrl-C.", flush=True)
     serve(city, folder, port)
 
 
@@ -180,7 +187,7 @@ def sql(
 ) -> None:
     """Run read-only SQL on the published file."""
     from mixfunc_assets.export import queries
-    from mixfunc_assets.warehouse.results import open_results
+    from mixfunc_assets.store.results import open_results
 
     with open_results(_open(settings, warehouse)[1].published) as results:
         if (rows := queries.run(results, query, variables or ())) is not None:
@@ -206,10 +213,20 @@ def export(
         print(path)
 
 
+def _step_printer() -> Callable[[str], None]:
+    began = time.monotonic()
+
+    def show(step: str) -> None:
+        minutes, seconds = divmod(int(time.monotonic() - began), 60)
+        print(f"{minutes:3d}:{seconds:02d}  {step.replace('_', ' ')}", file=sys.stderr, flush=True)
+
+    return show
+
+
 def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":
     from mixfunc_assets.settings import load_city
-    from mixfunc_assets.warehouse import owner
-    from mixfunc_assets.warehouse.folder import Warehouse
+    from mixfunc_assets.store import owner
+    from mixfunc_assets.store.folder import Warehouse
 
     city = load_city(settings)
     folder = Warehouse.of(city, warehouse)

@@ -3,14 +3,15 @@
 import os
 from pathlib import Path
 
-from mixfunc_assets.orchestration.graph import build_definitions
-from mixfunc_assets.orchestration.site import Site
+from dagster import Definitions
+
+from mixfunc_assets.defs import graph
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse import owner
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store import owner
+from mixfunc_assets.store.folder import Warehouse
 
 
-def _site() -> Site:
+def _definitions() -> Definitions:
     root = Path(folder) if (folder := os.environ.get("MIXFUNC_WAREHOUSE")) else None
     if settings := os.environ.get("MIXFUNC_CITY"):
         city = load_city(settings)
@@ -20,7 +21,7 @@ def _site() -> Site:
         city = load_city(demo_settings(root or Path("warehouse")))
     warehouse = Warehouse.of(city, root)
     owner.check(city, warehouse)
-    return Site(city, warehouse)
+    return graph.build(city, warehouse).definitions
 
 
-defs = build_definitions(_site())
+defs = _definitions()

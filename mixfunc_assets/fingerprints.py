@@ -7,6 +7,7 @@ import zoneinfo
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import mixfunc_assets
 
@@ -40,6 +41,9 @@ def file_fingerprint(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:20]
 
 
+_code_file_fingerprint = cache(file_fingerprint)
+
+
 @cache
 def code_fingerprint(*folders: Path) -> str:
     """Name the code in the folders (default: all), and the reading libraries under it.
@@ -53,8 +57,39 @@ def code_fingerprint(*folders: Path) -> str:
         if path.suffix in _CODE_ENDINGS and not path.name.startswith(".")
     }
     libraries = library_fingerprint(*READING_LIBRARIES, *(() if folders else LEARNING_LIBRARIES))
-    code = sorted(map(file_fingerprint, files))
+    code = sorted(map(_code_file_fingerprint, files))
     return fingerprint(mixfunc_assets.__version__, code, libraries, _system_fingerprint())
+
+
+def folder_fingerprint(folder: Path) -> str:
+    """Name what a user's folder holds, without hidden files and Python's caches."""
+    files = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    own = [f for f in files if not any(part.startswith((".", "__pycache__")) for part in f.parts)]
+    return fingerprint(folder, [(file, file_fingerprint(folder / file)) for file in own])
+
+
+@cache
+def module_fingerprint(module: str) -> str:
+    """Name a module of mixfunc, all that it imports, and the data files beside those."""
+    names = {module, *_imports().find_upstream_modules(module)}
+    paths = [PACKAGE.parent.joinpath(*name.split(".")) for name in names]
+    code = [path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths]
+    data = [file for folder in {c.parent for c in code} - {PACKAGE} for file in _data_in(folder)]
+    libraries = library_fingerprint(*READING_LIBRARIES, *LEARNING_LIBRARIES)
+    files = sorted(map(_code_file_fingerprint, {*code, *data}))
+    return fingerprint(mixfunc_assets.__version__, files, libraries, _system_fingerprint())
+
+
+@cache
+def _imports() -> Any:
+    import grimp
+
+    return grimp.build_graph(PACKAGE.name, cache_dir=None)
+
+
+@cache
+def _data_in(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.suffix in _CODE_ENDINGS - {".py"}]
 
 
 def library_fingerprint(*names: str) -> str:

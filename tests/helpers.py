@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from mixfunc_assets.demo.city import write_city
 from mixfunc_assets.demo.plan import Plan
-from mixfunc_assets.ingest.rows import read_rows
-from mixfunc_assets.orchestration.run import refresh
+from mixfunc_assets.reading.rows import read_rows
+from mixfunc_assets.runs import refresh
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store.folder import Warehouse
 
 COMMAND = [sys.executable, "-m", "mixfunc_assets"]
 # For tests of the platform, which need a result but not a good one.

@@ -5,7 +5,7 @@ import pydantic
 from mixfunc_assets.fingerprints import PACKAGE
 from mixfunc_assets.settings import Compute, Model, load_city
 from mixfunc_assets.settings.sources import Zones
-from mixfunc_assets.warehouse import dictionary
+from mixfunc_assets.store import dictionary
 
 
 def page(name):

@@ -17,8 +17,8 @@ from mixfunc_assets.export import files, queries
 from mixfunc_assets.report import page as report
 from mixfunc_assets.report.results import Results
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.results import open_results
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.results import open_results
 
 MARKUP = "=</script><img src=x onerror=alert(1)>$^$ 东城"
 

@@ -1,7 +1,23 @@
-{# The months that this model must rebuild. The empty one keeps a query valid without any. #}
+{#
+    The months whose recipe differs from that of the located rows in `meta.months_of`.
+    The empty one keeps a query valid without any.
+#}
 {% macro stale_month_list() -%}
-    {%- set query = "select month from main.stale_months where name = '" ~ this.name ~ "'" -%}
+    {%- set query -%}
+        select distinct month from main.built_months
+        where name in ('{{ model.config.meta.months_of }}', '{{ this.name if is_incremental() }}')
+        group by month, inputs
+        having count(*) = 1
+    {%- endset -%}
     {{- return([""] + (run_query(query).columns[0].values() | list if execute else [])) -}}
+{%- endmacro %}
+
+{# In the model's own transaction, so that a kill leaves both or neither. #}
+{% macro record_months() -%}
+    delete from main.built_months where name = '{{ this.name }}';
+    insert into main.built_months
+    select '{{ this.name }}', month, inputs from main.built_months
+    where name = '{{ model.config.meta.months_of }}'
 {%- endmacro %}
 
 {# As literals, so that DuckDB opens only their files. #}

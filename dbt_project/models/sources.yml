@@ -7,17 +7,9 @@ sources:
       - name: grid_cells
       - name: located_trips
       - name: located_posts
-      - name: zones_files
-      - name: trips_files
-      - name: gps_traces_files
       - name: posts_files
-      - name: street_images_files
-      - name: land_use_files
-      - name: checkins_files
-      - name: zones_rows
-      - name: street_images_rows
-      - name: land_use_rows
-      - name: checkins_rows
+      - name: source_files
+      - name: source_rows
       - name: land_use_weights
       - name: checkins_weights
 

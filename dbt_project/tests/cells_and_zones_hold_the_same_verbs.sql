@@ -1,5 +1,5 @@
 {{ config(
-    enabled='posts' in var('kinds'), meta={'dagster': {'ref': {'name': 'all_cell_verbs'}}}
+    meta={'dagster': {'ref': {'name': 'all_cell_verbs'}}}
 ) }}
 
 with totals as (

@@ -6,14 +6,12 @@ with differences as (
         file,
         row_count
     from {{ ref('ingest_counts') }}
-    {% for kind in var('kinds') %}
-        union all
-        select
-            '{{ kind }}' as source,
-            file,
-            -row_count as row_count
-        from {{ source('landed', kind ~ '_files') }}
-    {% endfor %}
+    union all
+    select
+        source,
+        file,
+        -row_count as row_count
+    from {{ source('landed', 'source_files') }}
 )
 
 select

@@ -14,7 +14,7 @@ from mixfunc_assets.demo.plan import FUNCTIONS, Plan, choose
 from mixfunc_assets.demo.posts import draw_posts
 from mixfunc_assets.demo.trips import draw_trips
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store.folder import Warehouse
 
 MONTHS = ("2024-03", "2024-04", "2024-05")
 _LOTS_PER_ZONE = 100

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from mixfunc_assets.ingest.grid import Grid
+from mixfunc_assets.reading.grid import Grid
 
 FUNCTIONS = ("residential", "commercial", "recreational", "transport", "outdoor")
 # What people do there, as the cell method names it.

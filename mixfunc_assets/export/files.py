@@ -9,8 +9,8 @@ from mixfunc_assets.export import figures, layers
 from mixfunc_assets.export.protection import refuse_targets
 from mixfunc_assets.report.results import Results
 from mixfunc_assets.settings import City
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.results import open_results
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.results import open_results
 
 
 def export(city: City, warehouse: Warehouse, out: Path) -> list[Path]:

@@ -10,14 +10,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest.files import find_files, is_photo, parts_of
+from mixfunc_assets.reading.files import find_files, is_photo, parts_of
 from mixfunc_assets.settings import City, Source
-from mixfunc_assets.warehouse import freshness
-from mixfunc_assets.warehouse.folder import Warehouse, is_written_by_mixfunc
+from mixfunc_assets.store.folder import Warehouse, is_written_by_mixfunc
 
 
 def refuse_targets(city: City, warehouse: Warehouse, targets: Sequence[Path]) -> None:
-    inputs = {_identity(path) for path in _inputs(city, warehouse, any(map(is_photo, targets)))}
+    inputs = {_identity(path) for path in _inputs(city, any(map(is_photo, targets)))}
     for target in targets:
         if _identity(target) == _identity(city.path):
             fault = "is the city's settings"
@@ -73,10 +72,8 @@ def _is_in_a_warehouse(target: Path, entries: Sequence[Path] = ()) -> bool:
     )
 
 
-def _inputs(city: City, warehouse: Warehouse, with_images: bool) -> Iterator[Path]:
-    yield from freshness.named_files(city)
-    if with_images:
-        yield from freshness.used_images(warehouse)
+def _inputs(city: City, with_images: bool) -> Iterator[Path]:
+    yield from city.named_files
     for source in city.sources:
         for name, path in _found(city, source).items():
             yield from parts_of(path)
@@ -94,8 +91,8 @@ def _found(city: City, source: Source) -> dict[str, Path]:
 
 
 def _listed_images(city: City, source: Source, name: str, index: Path) -> Iterator[Path]:
-    from mixfunc_assets.ingest.rows import read_rows
-    from mixfunc_assets.ingest.street_images import absolute_paths
+    from mixfunc_assets.reading.rows import read_rows
+    from mixfunc_assets.sources.image_rows import absolute_paths
 
     for batch in read_rows(index, source, city.city.timezone):
         rows = batch.table.to_pandas().dropna(subset="path").assign(file=name)

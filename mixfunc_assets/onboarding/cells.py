@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.ingest import values
+from mixfunc_assets.reading import values
 
 MOSTLY = 0.8
 

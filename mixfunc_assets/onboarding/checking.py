@@ -8,17 +8,18 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest import datums, layers, street_images, zones
-from mixfunc_assets.ingest.files import find_files, source_files
-from mixfunc_assets.ingest.geography import Geography
-from mixfunc_assets.ingest.rows import read_rows
 from mixfunc_assets.onboarding import diagnosis, sampling
 from mixfunc_assets.onboarding.diagnosis import Finding
+from mixfunc_assets.reading import antimeridian, datums
+from mixfunc_assets.reading.files import find_files, source_files
+from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.settings import City, Source
 from mixfunc_assets.settings.sources import ClassifiedSource, Zones
+from mixfunc_assets.sources import image_rows, layers
+from mixfunc_assets.sources import zone_outlines as zones
 
 _ROWS_SHOWN = 3
 _DATUM_FACT = "degrees are read as WGS84; Weibo, Didi and Amap use GCJ-02, and Baidu BD-09"
@@ -73,7 +74,7 @@ def may_be_offset(geography: Geography, timezone: str | None) -> bool:
 
 def check_city(city: City) -> Iterator[Verdict]:
     geography = read_zones(city.zones, city.path.parent, city.model.grid.cell_metres)
-    west, south, east, north = shapely.total_bounds(geography.shapes)
+    west, south, east, north = antimeridian.extent(geography.shapes)
     extent = f"longitude {west:.3f} to {east:.3f}, latitude {south:.3f} to {north:.3f}"
     facts = [
         f"{len(geography.zones):,} zones of {geography.zones['area_km2'].sum():,.0f} km²",
@@ -95,6 +96,14 @@ def check_sources(city: City, geography: Geography) -> Iterator[Verdict]:
         except MixfuncError as error:
             verdict.findings.append(Finding(str(error), is_fatal=True))
         yield verdict
+
+
+def doubts(city: City, geography: Geography) -> list[str]:
+    """What is doubtful about the sources. An unmistakable fault is raised."""
+    findings = [found for verdict in check_sources(city, geography) for found in verdict.findings]
+    if fatal := next((finding for finding in findings if finding.is_fatal), None):
+        raise MixfuncError(fatal.message)
+    return [finding.message for finding in findings]
 
 
 def _check_source(source: Source, geography: Geography, city: City, verdict: Verdict) -> None:
@@ -125,7 +134,7 @@ def _check_source(source: Source, geography: Geography, city: City, verdict: Ver
         if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
             verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")
     elif source.kind == "street_images":
-        paths = street_images.absolute_paths(
+        paths = image_rows.absolute_paths(
             samples[0].rows.head(50).assign(file=samples[0].file.name), city.path.parent
         )
         if not any(Path(path).exists() for path in paths):

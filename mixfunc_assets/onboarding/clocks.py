@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.ingest.times import TimeReader
 from mixfunc_assets.onboarding import cells, names
 from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.reading.times import TimeReader
 from mixfunc_assets.settings.sources import Zones
 
 _NIGHT = slice(2, 6)

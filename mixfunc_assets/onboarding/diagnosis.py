@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest import places
-from mixfunc_assets.ingest.geography import Geography
-from mixfunc_assets.ingest.locator import OUTSIDE
 from mixfunc_assets.onboarding import cells, clocks, flags, names
 from mixfunc_assets.onboarding.sampling import Sample
 from mixfunc_assets.onboarding.zone_ids import ZoneIds, read_attributes
+from mixfunc_assets.reading import places
+from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.reading.locator import OUTSIDE
 from mixfunc_assets.settings import City, Source
 from mixfunc_assets.settings.sources import GpsTraces
 

@@ -14,10 +14,6 @@ import shapely
 
 from mixfunc_assets import months
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest.files import find_files, is_photo
-from mixfunc_assets.ingest.formats import Batch, Request, encoding_of, sample_batch
-from mixfunc_assets.ingest.formats import Guess as Encoding
-from mixfunc_assets.ingest.geography import Geography
 from mixfunc_assets.onboarding import cells, clocks, encodings, writing
 from mixfunc_assets.onboarding.checking import may_be_offset, read_zones
 from mixfunc_assets.onboarding.classes import CLASS_WORDS
@@ -27,6 +23,10 @@ from mixfunc_assets.onboarding.roles import Guesser
 from mixfunc_assets.onboarding.time_roles import ask_format
 from mixfunc_assets.onboarding.writing import toml
 from mixfunc_assets.onboarding.zone_ids import ZoneIds, read_attributes
+from mixfunc_assets.reading.files import find_files, is_photo
+from mixfunc_assets.reading.formats import Batch, Request, encoding_of, sample_batch
+from mixfunc_assets.reading.formats import Guess as Encoding
+from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings.base import UNKNOWN
 from mixfunc_assets.settings.loading import validated
 from mixfunc_assets.settings.sources import Zones

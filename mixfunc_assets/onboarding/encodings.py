@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from mixfunc_assets.ingest.formats import Guess as Encoding
 from mixfunc_assets.onboarding import cells
 from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.reading.formats import Guess as Encoding
 from mixfunc_assets.settings.base import UNKNOWN
 
 _USUAL = (

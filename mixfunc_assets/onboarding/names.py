@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mixfunc_assets.ingest.formats.columns import plain
+from mixfunc_assets.reading.formats.columns import plain
 
 # Searched in a name as `plain` gives it. Earlier patterns of a meaning win.
 _PATTERNS = {

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.ingest import places
 from mixfunc_assets.onboarding import cells, flags, names
 from mixfunc_assets.onboarding.guess import Guess
 from mixfunc_assets.onboarding.time_roles import Times
 from mixfunc_assets.onboarding.zone_ids import ZoneIds
+from mixfunc_assets.reading import places
 
 _LETTER = r"[\p{L}]"
 _CRS_QUESTION = (

@@ -7,13 +7,13 @@ import pandas as pd
 import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.ingest import places
-from mixfunc_assets.ingest.datums import Points
-from mixfunc_assets.ingest.files import SourceFile
-from mixfunc_assets.ingest.formats import Request, sample_batch
-from mixfunc_assets.ingest.landing import refuse_misread_file
-from mixfunc_assets.ingest.rows import standardise, time_columns, without_blank_rows
-from mixfunc_assets.ingest.times import TimeReader
+from mixfunc_assets.reading import places
+from mixfunc_assets.reading.datums import Points
+from mixfunc_assets.reading.files import SourceFile
+from mixfunc_assets.reading.formats import Request, sample_batch
+from mixfunc_assets.reading.landing import refuse_misread_file
+from mixfunc_assets.reading.rows import standardise, time_columns, without_blank_rows
+from mixfunc_assets.reading.times import TimeReader
 
 _FILES = 6
 

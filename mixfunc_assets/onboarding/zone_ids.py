@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.ingest import values
-from mixfunc_assets.ingest.files import find_files
-from mixfunc_assets.ingest.formats import Request, read_batches
 from mixfunc_assets.onboarding import cells, names
 from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.reading import values
+from mixfunc_assets.reading.files import find_files
+from mixfunc_assets.reading.formats import Request, read_batches
 from mixfunc_assets.settings.sources import Zones
 
 # A zone in several pieces repeats its id: New York's 263 taxi zones have 260.

@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.gridspec import GridSpec
 from matplotlib.textpath import text_to_path
 
-from mixfunc_assets.functions.verb_memberships import OTHER
+from mixfunc_assets.models.verb_memberships import OTHER
 from mixfunc_assets.report import drawing
 from mixfunc_assets.report.colours import INK
 from mixfunc_assets.report.results import Results

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable
 
-from mixfunc_assets.functions.naming import UNNAMED
+from mixfunc_assets.models.naming import UNNAMED
 
 NO_EVIDENCE = "#e4e4e4"
 INK = "#22303c"

@@ -9,8 +9,8 @@ import pandas as pd
 import shapely
 
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.functions.tables import wide
-from mixfunc_assets.ingest.grid import Grid
+from mixfunc_assets.models.tables import wide
+from mixfunc_assets.reading.grid import Grid
 from mixfunc_assets.report import colours
 
 SOUND = ("modelled", "from_imagery")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mixfunc_assets.functions.naming import UNNAMED, without_number
+from mixfunc_assets.models.naming import UNNAMED, without_number
 from mixfunc_assets.report.places import latest_changes
 from mixfunc_assets.report.results import Results
 
@@ -46,7 +46,8 @@ def zone_statements(results: Results) -> Iterator[str]:
         for f in shares.columns
         if f not in set(alike["function"]) and without_number(f) != UNNAMED
     ]:
-        yield f"Nothing independent confirms {', '.join(unchecked)}: no such land use is given."
+        why = "no land use of that name could be compared"
+        yield f"Nothing independent confirms {', '.join(unchecked)}: {why}."
 
     if not (changes := latest_changes(results)).empty:
         changed = changes.groupby("zone_id")["is_significant"].any()

@@ -12,7 +12,7 @@ from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.functions.features import LEARNED
+from mixfunc_assets.models.features import LEARNED
 from mixfunc_assets.report import drawing
 from mixfunc_assets.report.colours import INK, MUTED
 from mixfunc_assets.report.results import Results

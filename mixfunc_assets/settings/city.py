@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pydantic
 
 from mixfunc_assets import months
-from mixfunc_assets.settings.base import Section, Timezone
+from mixfunc_assets.settings.base import ExistingPath, Section, Timezone
 from mixfunc_assets.settings.model import Model
 from mixfunc_assets.settings.sources import (
     Checkins,
@@ -67,6 +67,12 @@ class Privacy(Section, frozen=True):
     min_count: pydantic.PositiveInt = 5
 
 
+class Extensions(Section, frozen=True):
+    """A folder with dbt models and Dagster assets of the user's own."""
+
+    folder: ExistingPath
+
+
 class City(Section, frozen=True):
     city: About
     zones: Zones
@@ -78,6 +84,7 @@ class City(Section, frozen=True):
     checkins: list[Checkins] = []
     model: Model = Model()
     privacy: Privacy = Privacy()
+    extensions: Extensions | None = None
     compute: Compute = Compute()
 
     # The settings file, beside which relative paths start. `load_city` sets it.
@@ -93,6 +100,12 @@ class City(Section, frozen=True):
         """The kinds of source, with trips among them also where they come from GPS traces."""
         kinds = [source.kind for source in self.sources] + ["trips"] * self.has_trips
         return list(dict.fromkeys(kinds))
+
+    @property
+    def named_files(self) -> list[Path]:
+        """The inputs that belong to no source: word lists and weights."""
+        own = [*self.model.words.model_dump().values(), self.model.imagery.weights]
+        return [file for path in own if path for file in (path, *sorted(path.glob("*")))]
 
     @property
     def has_trips(self) -> bool:

@@ -1,11 +1,16 @@
 """Sources: which files to read, and which column plays which role."""
 
 import codecs
-from typing import Annotated, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 import pydantic
 
 from mixfunc_assets.settings.base import Section, Timezone, suggest
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from mixfunc_assets.reading.geography import Geography
 
 # A name, names to try in turn, or a position counted from 1.
 Column = pydantic.StrictStr | Annotated[int, pydantic.Field(strict=True, ge=1)] | list[str]
@@ -20,6 +25,8 @@ class Source(Section, frozen=True):
     # A prefix for each place in a row.
     places: ClassVar[tuple[str, ...]] = ("",)
     time_role: ClassVar[str | None] = None
+    # The first tables that are empty without it.
+    gives: ClassVar[tuple[str, ...]] = ()
 
     files: str | list[str]
     columns: dict[str, Column] = {}
@@ -77,7 +84,19 @@ class Source(Section, frozen=True):
         return self
 
 
-class Zones(Source, frozen=True):
+class Monthly(Source, frozen=True):
+    """A kind whose rows are located and partitioned by month, as `located_<kind>`."""
+
+    @staticmethod
+    def locate(rows: "pa.Table", geography: "Geography") -> "pa.Table":
+        return geography.locate_points(rows)
+
+
+class Undated(Source, frozen=True):
+    """A kind whose rows are judged all at once, as `<kind>_rows`."""
+
+
+class Zones(Undated, frozen=True):
     kind = "zones"
     optional_roles = ("id", "name")
 
@@ -104,12 +123,17 @@ class Zones(Source, frozen=True):
         return self
 
 
-class Trips(Source, frozen=True):
+class Trips(Monthly, frozen=True):
     kind = "trips"
     required_roles = ("start_time",)
     optional_roles = ("end_time", "distance_km", "origin_zone", "destination_zone")
     places = ("origin_", "destination_")
     time_role = "start_time"
+    gives = ("all_zone_hours", "all_cell_hours", "all_od_flows", "zone_trip_distances")
+
+    @staticmethod
+    def locate(rows: "pa.Table", geography: "Geography") -> "pa.Table":
+        return geography.locate_trips(rows)
 
 
 class GpsTraces(Source, frozen=True):
@@ -127,17 +151,19 @@ class GpsTraces(Source, frozen=True):
         return [] if self.hired is None else [str(self.hired)]
 
 
-class Posts(Source, frozen=True):
+class Posts(Monthly, frozen=True):
     kind = "posts"
     required_roles = ("time", "text")
     optional_roles = ("user",)
+    gives = ("post_sample", "verb_frequencies", "all_zone_verbs", "all_cell_verbs")
     time_role = "time"
 
 
-class StreetImages(Source, frozen=True):
+class StreetImages(Undated, frozen=True):
     kind = "street_images"
     required_roles = ("path",)
     optional_roles = ("point", "heading")
+    gives = ("street_images_rows",)
 
     @property
     def is_photo_folder(self) -> bool:
@@ -148,7 +174,7 @@ class StreetImages(Source, frozen=True):
         return False
 
 
-class ClassifiedSource(Source, frozen=True):
+class ClassifiedSource(Undated, frozen=True):
     """A reference layer whose classes are mapped to functions."""
 
     required_roles = ("class",)
@@ -168,6 +194,7 @@ class ClassifiedSource(Source, frozen=True):
 
 class LandUse(ClassifiedSource, frozen=True):
     kind = "land_use"
+    gives = ("land_use_shares",)
 
     @property
     def needs_columns(self) -> bool:
@@ -176,3 +203,4 @@ class LandUse(ClassifiedSource, frozen=True):
 
 class Checkins(ClassifiedSource, frozen=True):
     kind = "checkins"
+    gives = ("checkin_shares",)

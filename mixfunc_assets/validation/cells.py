@@ -7,9 +7,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.functions.tables import wide
-from mixfunc_assets.functions.verb_memberships import OTHER
-from mixfunc_assets.functions.verb_shares import as_shares
+from mixfunc_assets.models.tables import wide
+from mixfunc_assets.models.verb_memberships import OTHER
+from mixfunc_assets.models.verb_shares import as_shares
 from mixfunc_assets.validation.correlation import correlate, pearson_r_by_column
 from mixfunc_assets.validation.degenerate import MIN_PLACES, varies
 

@@ -6,10 +6,6 @@ from contextlib import contextmanager
 from mixfunc_assets.errors import NoResultError
 
 
-class ValidationFailedError(NoResultError):
-    """A failure that nobody foresaw. It may pass, as a lack of memory does."""
-
-
 @contextmanager
 def left_out_on_failure() -> Iterator[None]:
     """Turn any failure into a reason to leave the validation out. Also a decorator."""
@@ -19,7 +15,7 @@ def left_out_on_failure() -> Iterator[None]:
         raise
     except Exception as error:
         # The reason is published, and the error's own text may quote data or paths.
-        raise ValidationFailedError(
+        raise NoResultError(
             f"It could not be computed ({type(error).__name__}), which does not affect the maps. "
             "The run's log in mixfunc ui has the details."
         ) from error

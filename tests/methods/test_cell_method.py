@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mixfunc_assets.embeddings.street_views import join_headings
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.functions import fusion
-from mixfunc_assets.functions.image_model import thinned
-from mixfunc_assets.functions.verb_memberships import memberships
-from mixfunc_assets.functions.verb_shares import as_shares, function_counts
+from mixfunc_assets.features.street_views import join_headings
+from mixfunc_assets.models import fusion
+from mixfunc_assets.models.image_model import thinned
+from mixfunc_assets.models.verb_memberships import memberships
+from mixfunc_assets.models.verb_shares import as_shares, function_counts
 from mixfunc_assets.settings.model import Model, Verbs
 
 SEEDS = {"eating": ["a0", "a1", "a2"], "work": ["b0", "b1", "b2"]}

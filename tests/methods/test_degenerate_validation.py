@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mixfunc_assets.defs.left_out import or_left_out, validation
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.orchestration.step import Step
 from mixfunc_assets.validation import autocorrelation, cells, distance, imagery, zone_scores
 from mixfunc_assets.validation.correlation import correlate
 
@@ -93,14 +93,11 @@ def test_imagery_is_not_scored_on_constant_labels_or_a_few_points(labels, reason
 
 
 def test_any_failure_leaves_a_validation_out_but_not_a_method():
-    class Site:
-        city = model = property(lambda self: self)
-
     def broken():
         raise KeyError("a post's text")
 
-    with pytest.raises(NoResultError, match=r"could not be computed \(KeyError\)") as caught:
-        Step(broken, "zone_validation", frozenset()).call(Site(), {})
-    assert "post" not in str(caught.value)
+    reason = validation(broken)().attrs["left_out"]
+    assert "could not be computed (KeyError)" in reason
+    assert "post" not in reason
     with pytest.raises(KeyError):
-        Step(broken, "zone_method", frozenset()).call(Site(), {})
+        or_left_out(broken)()

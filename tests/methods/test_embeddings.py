@@ -7,8 +7,8 @@ import torch
 from scipy import sparse
 from sklearn.metrics import silhouette_score
 
-from mixfunc_assets.embeddings import dynamics, mobility, semantics
-from mixfunc_assets.embeddings.tcn import Encoder
+from mixfunc_assets.features import dynamics, mobility, semantics
+from mixfunc_assets.features.tcn import Encoder
 from mixfunc_assets.settings.model import Dynamics, Mobility, Semantics
 
 ZONES = [f"{number:02d}" for number in range(20)]

@@ -7,10 +7,9 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mixfunc_assets import privacy
-from mixfunc_assets.functions import fusion, zone_method
+from mixfunc_assets.models import fusion, privacy, zone_method
 from mixfunc_assets.settings import Model, load_city
-from mixfunc_assets.warehouse.paths import shortener
+from mixfunc_assets.store.paths import shortener
 
 
 def pairs(matrix):

@@ -1,9 +1,9 @@
 import pytest
 
+from mixfunc_assets.features.text.analysis import analyse
+from mixfunc_assets.features.text.cleaning import holds_any, normalise
+from mixfunc_assets.features.text.word_lists import WordLists
 from mixfunc_assets.settings.model import Words
-from mixfunc_assets.text.analysis import analyse
-from mixfunc_assets.text.cleaning import holds_any, normalise
-from mixfunc_assets.text.word_lists import WordLists
 
 
 def post(text, language, words=None):

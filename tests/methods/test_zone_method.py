@@ -7,10 +7,10 @@ import pytest
 from mixfunc_assets.demo.plan import Plan
 from mixfunc_assets.demo.trips import rhythms
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.functions import intervals, prototypes, zone_method
-from mixfunc_assets.functions.straightening import nearest_shares
-from mixfunc_assets.functions.tables import wide
-from mixfunc_assets.functions.zone_data import ZoneData
+from mixfunc_assets.models import intervals, prototypes, zone_method
+from mixfunc_assets.models.straightening import nearest_shares
+from mixfunc_assets.models.tables import wide
+from mixfunc_assets.models.zone_data import ZoneData
 from mixfunc_assets.settings.model import Clustering, Model, Naming
 
 PLAN = Plan.draw(80, seed=3)

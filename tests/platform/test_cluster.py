@@ -12,13 +12,12 @@ from distributed import Client, LocalCluster
 from helpers import small_city
 
 from mixfunc_assets.demo.images import draw_view
-from mixfunc_assets.embeddings.weights import find_weights
+from mixfunc_assets.features.text.word_lists import WordLists
 from mixfunc_assets.settings import Compute, load_city
-from mixfunc_assets.text.word_lists import WordLists
-from mixfunc_assets.warehouse import parts
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.image_store import ImageStore
-from mixfunc_assets.warehouse.ledger import Ledger
+from mixfunc_assets.sources import locating
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.image_store import ImageStore
+from mixfunc_assets.store.ledger import Ledger
 
 
 @pytest.fixture
@@ -41,10 +40,10 @@ def cluster():
 def work(city, root, images, before_images=lambda: None):
     ledger = Ledger(city, Warehouse(root), "posts")
     landed = ledger.parts(ledger.update()[0])
-    tokenised = parts.tokenise(landed, WordLists.load("en"), root / "tokenised", city.compute)
+    tokenised = locating.tokenise(landed, WordLists.load("en"), root / "tokenised", city.compute)
     before_images()
-    store = ImageStore(Warehouse(root), find_weights(None))
-    features = store.features(store.update(images, city.compute)["image_key"])
+    store = ImageStore(Warehouse(root), None, city.compute)
+    features = store.features_of(store.encode(pd.DataFrame({"path": images, "outcome": "kept"})))[1]
     return pd.concat(pd.read_parquet(part.path) for part in tokenised), features
 
 

@@ -15,10 +15,10 @@ from ui_process import descendants, in_background, stop, wait_for
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from mixfunc_assets.orchestration.instance import open_instance
+from mixfunc_assets.defs.instance import open_instance
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse import freshness
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.freshness import Freshness
 
 
 @contextmanager
@@ -78,7 +78,7 @@ def test_sensor_backfill_and_schedule(tmp_path):
         with serving(settings, stop_with=signal.SIGTERM) as graphql:
             [run] = wait_for(lambda: finished(instance, sensor_name="new_files"))
             assert run.is_success
-            assert freshness.is_current(load_city(settings), warehouse)
+            assert Freshness(load_city(settings), warehouse).is_current
             materialize_all(warehouse, instance, graphql)
 
         # The daemon is down over the first of the month, and a month's file is corrected.

@@ -6,17 +6,16 @@ import pytest
 import shapely
 from helpers import query, shares
 
-from mixfunc_assets.orchestration.dbt_runner import Dbt
-from mixfunc_assets.orchestration.graph import build_definitions
-from mixfunc_assets.orchestration.instance import open_instance
-from mixfunc_assets.orchestration.site import Site
+from mixfunc_assets.defs import graph
+from mixfunc_assets.defs.instance import open_instance
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.sources import KINDS
+from mixfunc_assets.store.folder import Warehouse
 
 
 @pytest.fixture(scope="module")
-def site(demo):
-    return Site(load_city(demo / "demo.toml"), Warehouse(demo))
+def definitions(demo):
+    return graph.build(load_city(demo / "demo.toml"), Warehouse(demo)).definitions
 
 
 def planted(demo):
@@ -78,10 +77,10 @@ def test_the_output_is_a_summary_without_framework_logs(demo):
     assert not any(word in output for word in ("DEBUG", "INFO", "Warning", "STEP_"))
 
 
-def test_the_run_is_in_dagsters_history_with_metadata_and_checks(site):
-    with open_instance(site.warehouse) as instance:
-        [run] = instance.get_runs()
-        assert run.is_success
+def test_the_run_is_in_dagsters_history_with_metadata_and_checks(demo):
+    with open_instance(Warehouse(demo)) as instance:
+        runs = instance.get_runs()
+        assert [run.is_success for run in runs] == [True, True]
         assert not instance.telemetry_enabled
         assert "2024-04" in instance.get_materialized_partitions(dg.AssetKey("int_monthly_flows"))
         for name in ("zone_od_flows", "cell_verb_frequencies", "zone_functions"):
@@ -89,7 +88,8 @@ def test_the_run_is_in_dagsters_history_with_metadata_and_checks(site):
             assert {"dagster/row_count", "dagster/column_schema", "preview"} <= set(
                 event.asset_materialization.metadata
             )
-        checks = instance.all_logs(run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
+        evaluation = dg.DagsterEventType.ASSET_CHECK_EVALUATION
+        checks = [check for run in runs for check in instance.all_logs(run.run_id, evaluation)]
     passed = {
         c.dagster_event.event_specific_data.check_name
         for c in checks
@@ -98,16 +98,16 @@ def test_the_run_is_in_dagsters_history_with_metadata_and_checks(site):
     assert {"every_row_read_is_counted", "clustering_has_not_collapsed"} <= passed
 
 
-def test_one_lineage_leads_from_every_source_to_the_published_file(site):
-    graph = build_definitions(site).resolve_asset_graph()
+def test_one_lineage_leads_from_every_source_to_the_published_file(definitions):
+    graph = definitions.resolve_asset_graph()
     upstream = dg.AssetSelection.assets("published").upstream().resolve(graph)
     assert upstream == set(graph.materializable_asset_keys)
     sources = {key.path[0] for key in graph.get_all_asset_keys() - upstream}
-    assert sources == {f"raw_{kind}" for kind in site.city.kinds}
+    assert sources == {f"raw_{kind}" for kind in KINDS}
 
 
-def test_dbt_unit_tests_pass(site):
-    results = Dbt(site).run("test", ["test_type:unit"])
+def test_dbt_unit_tests_pass(definitions):
+    results = definitions.resources["dbt"].run("test", ["test_type:unit"])
     assert len(results) >= 12
     assert not [(result.node.name, result.message) for result in results if result.status != "pass"]
 
@@ -137,12 +137,12 @@ def test_totals_count_what_is_withheld(demo):
     assert between == pytest.approx(query(demo, "from zones")["arrivals"].sum(), abs=15)
 
 
-def test_the_run_history_previews_only_published_tables(site):
-    with open_instance(site.warehouse) as instance:
+def test_the_run_history_previews_only_published_tables(demo):
+    with open_instance(Warehouse(demo)) as instance:
         events = instance.get_latest_materialization_events(instance.all_asset_keys())
     previewed = {
         key.path[0]
         for key, event in events.items()
         if event and "preview" in event.asset_materialization.metadata
     }
-    assert {"zone_functions"} < previewed <= set(query(site.warehouse.root, "show tables")["name"])
+    assert {"zone_functions"} < previewed <= set(query(demo, "show tables")["name"])

@@ -10,14 +10,14 @@ import pytest
 from helpers import small_city
 
 from mixfunc_assets import atomic, fingerprints
+from mixfunc_assets.defs.instance import open_instance
 from mixfunc_assets.demo.city import demo_settings
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.orchestration.instance import open_instance
-from mixfunc_assets.orchestration.run import refresh
+from mixfunc_assets.runs import refresh
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse import freshness
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.ledger import Ledger
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.freshness import Freshness
+from mixfunc_assets.store.ledger import Ledger
 
 
 @pytest.fixture(scope="module")
@@ -133,14 +133,17 @@ def test_an_upgraded_reader_is_noticed_and_reads_the_files_again(city, tmp_path,
         fingerprints.code_fingerprint.cache_clear()
         fingerprints._version.cache_clear()
 
-    ledger, before = Ledger(city, Warehouse(tmp_path), "zones"), freshness.inputs(city)
+    ledger, before = (
+        Ledger(city, Warehouse(tmp_path), "zones"),
+        Freshness(city, Warehouse(tmp_path)).state,
+    )
     assert [ledger.update()[1] for _ in range(2)] == [["zones.geojson"], []]
     plant(tmp_path / "pyogrio-99.0.dist-info/METADATA", "Name: pyogrio\nVersion: 99.0\n")
     try:
         with monkeypatch.context() as patch:
             patch.syspath_prepend(tmp_path)
             forget()
-            assert freshness.inputs(city) != before
+            assert Freshness(city, Warehouse(tmp_path)).state != before
             assert ledger.update()[1] == ["zones.geojson"]
     finally:
         forget()
@@ -148,7 +151,7 @@ def test_an_upgraded_reader_is_noticed_and_reads_the_files_again(city, tmp_path,
 
 def test_every_library_that_reads_or_tokenises_is_watched():
     imported = set()
-    for folder in ("ingest", "text"):
+    for folder in ("reading", "sources", "features/text"):
         for path in (fingerprints.PACKAGE / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text())):
                 if isinstance(node, ast.Import | ast.ImportFrom):

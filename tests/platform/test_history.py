@@ -13,11 +13,11 @@ from mixfunc_assets.demo.city import write_city
 from mixfunc_assets.demo.plan import Plan
 from mixfunc_assets.demo.trips import draw_trips
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.functions.change import changes
-from mixfunc_assets.orchestration.run import refresh
+from mixfunc_assets.models.change import changes
+from mixfunc_assets.runs import refresh
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.history import Basis, History
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.history import Basis, History
 
 MODEL = "[model]\nwindow_months = 1\ndynamics = { steps = 30 }\nmobility = { walks = 10 }"
 

@@ -7,17 +7,17 @@ from helpers import query, shares
 from PIL import Image
 from sklearn.datasets import load_sample_images
 
+from mixfunc_assets.defs import cell_method
 from mixfunc_assets.demo.images import draw_view
 from mixfunc_assets.demo.plan import ACTIVITIES, Plan
-from mixfunc_assets.embeddings import resnet
-from mixfunc_assets.embeddings.weights import find_weights
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.orchestration import cell_steps
+from mixfunc_assets.features import resnet
+from mixfunc_assets.features.weights import find_weights
 from mixfunc_assets.settings import Compute, Model
 from mixfunc_assets.settings.city import Privacy
-from mixfunc_assets.warehouse.database import Database
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.image_store import ImageStore
+from mixfunc_assets.store.database import Database
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.image_store import ImageStore
 
 
 def test_fusion_beats_verbs_alone_in_the_demos_sparse_cells(demo):
@@ -47,17 +47,19 @@ def test_shuffled_images_are_not_trusted(demo):
     read, model = Database.of(Warehouse(demo)).read, Model()
     points = read("street_points")
     points["vector"] = points["vector"].sample(frac=1, random_state=0).to_numpy()
-    predictions = cell_steps.point_predictions(
-        points, read("spot_verb_frequencies"), read("all_verb_memberships"), model.imagery, 0
+    predictions = cell_method.point_predictions(
+        street_points=points,
+        spot_verb_frequencies=read("spot_verb_frequencies"),
+        all_verb_memberships=read("all_verb_memberships"),
+        imagery=model.imagery,
+        seed=0,
     )
-    fused = cell_steps.cell_functions(
-        read("cell_activities"),
-        read("grid_cells"),
-        predictions,
-        read("post_places"),
-        Privacy(),
-        model.fusion,
-        model.grid,
+    fused = cell_method.cell_functions(
+        **{name: read(name) for name in ("cell_activities", "grid_cells", "post_places")},
+        point_predictions=predictions,
+        privacy=Privacy(),
+        fusion=model.fusion,
+        grid=model.grid,
     )
     assert fused["image_share"].notna().any()
     assert (fused["image_weight"] == 0).all()
@@ -84,11 +86,12 @@ def test_no_image_is_encoded_twice_and_bad_ones_are_counted(tmp_path):
     paths = pd.Series(
         [str(tmp_path / name) for name in ("a.jpg", "cut.jpg", "huge.png", "gone.jpg", "copy.jpg")]
     )
-    store = ImageStore(Warehouse(tmp_path), find_weights(None))
+    store = ImageStore(Warehouse(tmp_path), None, Compute())
+    listed = pd.DataFrame({"path": paths, "outcome": "kept"})
 
-    store.update(paths[:4], Compute())
+    store.encode(listed[:4])
     shards = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.parquet")}
-    found = store.update(paths, Compute())
+    found = store.encode(listed)
     assert found["outcome"].tolist() == [
         "kept",
         "unreadable_image",
@@ -97,7 +100,7 @@ def test_no_image_is_encoded_twice_and_bad_ones_are_counted(tmp_path):
         "kept",
     ]
     assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.parquet")} == shards
-    assert store.features(found["image_key"][[0, 4]]).shape == (2, 512)
+    assert store.features_of(found)[1].shape == (2, 512)
 
 
 def test_weights_are_never_random(tmp_path):

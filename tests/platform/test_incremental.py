@@ -3,17 +3,19 @@
 import gzip
 import random
 import shutil
+import time
 
 import dagster as dg
 import pandas as pd
 import pytest
 from helpers import run, small_city
 
+from mixfunc_assets.defs import graph
+from mixfunc_assets.defs.instance import open_instance
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.orchestration.graph import build_definitions
-from mixfunc_assets.orchestration.site import Site
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store.database import Database
+from mixfunc_assets.store.folder import Warehouse
 
 MARTS = [
     "all_zone_hours",
@@ -30,18 +32,19 @@ MARTS = [
 
 
 def aggregate(settings, root):
-    """Materialise the marts alone. Returns them, and each asset's metadata."""
-    site = Site(load_city(settings), Warehouse(root))
-    definitions = build_definitions(site)
-    keys = dg.AssetSelection.assets(*MARTS).upstream().resolve(definitions.resolve_asset_graph())
-    result = definitions.resolve_job_def("refresh").execute_in_process(
-        {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}, asset_selection=list(keys)
-    )
+    """Materialise the marts alone. Returns them, and the metadata of each asset that ran."""
+    warehouse = Warehouse(root)
+    refresher = graph.build(load_city(settings), warehouse)
+    with open_instance(warehouse) as instance:
+        began = time.time()
+        refresher.bring_up_to_date(instance, dg.AssetSelection.assets(*MARTS))
+        events = instance.get_latest_materialization_events(instance.all_asset_keys())
     metadata = {
-        event.asset_key.path[0]: {k: v.value for k, v in event.materialization.metadata.items()}
-        for event in result.get_asset_materialization_events()
+        key.path[0]: {k: v.value for k, v in event.asset_materialization.metadata.items()}
+        for key, event in events.items()
+        if event and event.timestamp > began
     }
-    return {mart: site.database.read(mart) for mart in MARTS}, metadata
+    return {mart: Database.of(warehouse).read(mart) for mart in MARTS}, metadata
 
 
 def correct(path, rng):
@@ -103,13 +106,14 @@ def test_only_what_changed_is_redone(tmp_path):
         did[name]["months_rebuilt"]
         for name in ("located_trips", "int_monthly_flows", "located_posts")
     ] == [1, 1, 0]
-    assert not did["zone_shapes"]["recomputed"]
+    assert "zone_shapes" not in did
 
     (tmp_path / "seeds.txt").write_text("moods: tired happy")
     settings.write_text(settings.read_text() + 'words = { seed_verbs = "seeds.txt" }')
     marts, did = aggregate(settings, root)
     assert "happy" in set(marts["all_cell_verbs"]["verb"])
-    assert did["posts_files"]["files_read"] == did["located_trips"]["months_rebuilt"] == 0
+    assert "posts_files" not in did
+    assert did["int_monthly_flows"]["months_rebuilt"] == 0
 
     shutil.rmtree(tmp_path / "trips")
     with pytest.raises(MixfuncError, match="disk is mounted"):

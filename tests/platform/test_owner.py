@@ -8,8 +8,8 @@ import shapely
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import load_city
-from mixfunc_assets.warehouse import owner
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.store import owner
+from mixfunc_assets.store.folder import Warehouse
 
 
 def write(path, name="Ely", west=0.0, east=1.0, trips="trips.csv"):

@@ -10,9 +10,9 @@ import duckdb
 import pytest
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.warehouse.folder import Warehouse
-from mixfunc_assets.warehouse.results import open_results
-from mixfunc_assets.warehouse.summary import summarise
+from mixfunc_assets.report.summary import summarise
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.results import open_results
 
 NOTEBOOK = """
 import duckdb, sys

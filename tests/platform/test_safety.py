@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from helpers import COMMAND, mixfunc, query, shares, small_city
 
-from mixfunc_assets.orchestration.instance import open_instance
-from mixfunc_assets.warehouse.folder import Warehouse
+from mixfunc_assets.defs.instance import open_instance
+from mixfunc_assets.store.folder import Warehouse
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import sys
 import duckdb
 import pytest
 
-from mixfunc_assets.warehouse.swapping import next_version
+from mixfunc_assets.store.swapping import next_version
 
 CLIENT = """
 import duckdb, sys

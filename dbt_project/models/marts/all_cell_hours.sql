@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 with flows as (
     {{ in_window(ref('int_monthly_flows')) }}
 ),

@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 select
     cells.cell_id,
     verbs.verb,

@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 with trips as (
     {{ in_window(ref('int_monthly_trips')) }}
 ),

@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 with flows as (
     {{ in_window(ref('int_monthly_flows')) }}
 ),
@@ -31,3 +29,4 @@ from zones
 cross join hours
 left join totals
     on zones.zone_number = totals.zone_number and hours.hour_of_week = totals.hour_of_week
+where exists (select 1 from flows)

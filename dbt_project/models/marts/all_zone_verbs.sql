@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 select
     zones.zone_id,
     verbs.verb,

@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 with posts as (
     select
         cells.cell_id,

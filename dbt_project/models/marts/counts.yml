@@ -51,22 +51,16 @@ unit_tests:
     model: ingest_counts
     given:
       - &trip_files
-        input: source('landed', 'trips_files')
+        input: source('landed', 'source_files')
         rows:
-          - { file: a.csv, file_key: a, month: 2016-07, outcome: read, row_count: 7 }
-          - { file: a.csv, file_key: a, month: 2016-08, outcome: read, row_count: 5 }
-          - { file: a.csv, file_key: a, outcome: malformed, row_count: 2, lines: "[4, 9]" }
+          - { source: trips, file: a.csv, file_key: a, month: 2016-07, outcome: read, row_count: 7 }
+          - { source: trips, file: a.csv, file_key: a, month: 2016-08, outcome: read, row_count: 5 }
+          - { source: trips, file: a.csv, file_key: a, outcome: malformed, row_count: 2, lines: "[4, 9]" }
       - input: ref('monthly_counts')
         rows:
           - { source: trips, file_key: a, month: 2016-08, outcome: kept, row_count: 4 }
           - { source: trips, file_key: a, month: 2016-08, outcome: no_place, row_count: 1 }
-      - &no_zones { input: "source('landed', 'zones_files')", rows: [] }
-      - &no_posts { input: "source('landed', 'posts_files')", rows: [] }
-      - &no_land_use { input: "source('landed', 'land_use_files')", rows: [] }
-      - &no_images { input: "source('landed', 'street_images_files')", rows: [] }
-      - { input: "source('landed', 'street_images_rows')", rows: [] }
-      - { input: "source('landed', 'zones_rows')", rows: [] }
-      - { input: "source('landed', 'land_use_rows')", rows: [] }
+      - { input: "source('landed', 'source_rows')", rows: [] }
     expect:
       rows:
         - { outcome: outside_window, row_count: 7 }
@@ -76,7 +70,7 @@ unit_tests:
 
   - name: each_rejected_line_has_a_row
     model: rejected_lines
-    given: [*trip_files, *no_zones, *no_posts, *no_land_use, *no_images]
+    given: [*trip_files]
     expect:
       rows: [{ file: a.csv, line: 4 }, { file: a.csv, line: 9 }]
 
@@ -85,10 +79,10 @@ unit_tests:
     given:
       - input: source('window', 'analysis_window')
         rows: [{ first_month: 2016-08, last_month: 2016-08 }]
-      - input: ref('int_monthly_trips')
+      - input: ref('int_monthly_outcomes')
         rows:
-          - { month: 2016-08, outcome: kept, row_count: 2 }
-          - { month: 2016-08, outcome: kept, row_count: 3 }
+          - { source: trips, month: 2016-08, outcome: kept, row_count: 2 }
+          - { source: trips, month: 2016-08, outcome: kept, row_count: 3 }
       - input: ref('int_monthly_posts')
         rows:
           - { month: 2016-08, post_key: 1, outcome: advert }
@@ -104,20 +98,18 @@ unit_tests:
   - name: a_missing_month_is_thin_and_unreadable_rows_are_rejections
     model: month_quality
     given:
-      - *no_posts
-      - { input: ref('int_monthly_posts'), rows: [] }
-      - input: ref('int_monthly_trips')
+      - input: ref('int_monthly_outcomes')
         format: csv
         rows: |
-          month,outcome,row_count
-          2016-05,kept,100
-          2016-06,kept,100
-          2016-08,kept,100
-          2016-09,kept,70
-      - input: source('landed', 'trips_files')
+          source,month,outcome,row_count
+          trips,2016-05,kept,100
+          trips,2016-06,kept,100
+          trips,2016-08,kept,100
+          trips,2016-09,kept,70
+      - input: source('landed', 'source_files')
         rows:
-          - { file: b.csv, month: 2016-09, outcome: read, row_count: 70 }
-          - { file: b.csv, outcome: bad_time, row_count: 30 }
+          - { source: trips, file: b.csv, month: 2016-09, outcome: read, row_count: 70 }
+          - { source: trips, file: b.csv, outcome: bad_time, row_count: 30 }
     expect:
       format: csv
       rows: |

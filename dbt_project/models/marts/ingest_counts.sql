@@ -1,15 +1,5 @@
 with files as (
-    {% for kind in var('kinds') %}
-        select
-            '{{ kind }}' as source,
-            file,
-            file_key,
-            month,
-            outcome,
-            row_count
-        from {{ source('landed', kind ~ '_files') }}
-        {% if not loop.last %}union all{% endif %}
-    {% endfor %}
+    select * from {{ source('landed', 'source_files') }}
 ),
 
 judged as (
@@ -39,18 +29,16 @@ outcomes as (
             files.source = judged.source
             and files.file_key = judged.file_key
             and files.month = judged.month
-    where files.outcome = 'read' and files.source in ('trips', 'posts')
+    where files.outcome = 'read' and files.month != 'undated' and files.source != 'gps_traces'
 
-    {% for kind in var('kinds') if kind not in ('trips', 'posts', 'gps_traces') %}
-        union all
+    union all
 
-        select
-            '{{ kind }}' as source,
-            file,
-            outcome,
-            1 as row_count
-        from {{ source('landed', kind ~ '_rows') }}
-    {% endfor %}
+    select
+        source,
+        file,
+        outcome,
+        row_count
+    from {{ source('landed', 'source_rows') }}
 )
 
 select

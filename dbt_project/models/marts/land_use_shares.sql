@@ -1,3 +1,1 @@
-{{ config(enabled='land_use' in var('kinds')) }}
-
 {{ shares_of(source('landed', 'land_use_weights')) }}

@@ -1,27 +1,26 @@
-{% set timed = var('kinds') | select('in', ['trips', 'posts']) | list %}
+with judged as (
+    select * from {{ ref('int_monthly_outcomes') }}
+),
 
-with outcomes as (
-    {% for kind in timed %}
-        select
-            '{{ kind }}' as source,
-            month,
-            outcome,
-            {{ 'row_count' if kind == 'trips' else '1' }} as row_count
-        from {{ ref('int_monthly_' ~ kind) }}
+outcomes as (
+    select
+        source,
+        month,
+        outcome,
+        row_count
+    from judged
 
-        union all
+    union all
 
-        -- A row without a readable time counts against the month that most of its file is in.
-        select
-            '{{ kind }}' as source,
-            arg_max(month, case when month is not null then row_count end) over (partition by file)
-                as month,
-            outcome,
-            case when month is null then row_count else 0 end as row_count
-        from {{ source('landed', kind ~ '_files') }}
-        where outcome = 'read' or month is null
-        {% if not loop.last %}union all{% endif %}
-    {% endfor %}
+    -- A row without a readable time counts against the month that most of its file is in.
+    select
+        source,
+        arg_max(month, case when month is not null then row_count end)
+            over (partition by source, file) as month,
+        outcome,
+        case when month is null then row_count else 0 end as row_count
+    from {{ source('landed', 'source_files') }}
+    where (outcome = 'read' or month is null) and source in (select judged.source from judged)
 ),
 
 totals as (

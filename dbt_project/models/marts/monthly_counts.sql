@@ -1,24 +1,24 @@
 with outcomes as (
-    {% if 'trips' in var('kinds') %}
-        select
-            'trips' as source,
-            month,
-            file_key,
-            outcome,
-            row_count
-        from ({{ in_window(ref('int_monthly_trips')) }})
-        {% if 'posts' in var('kinds') %}union all{% endif %}
-    {% endif %}
-    {% if 'posts' in var('kinds') %}
-        select
-            'posts' as source,
-            posts.month,
-            posts.file_key,
-            coalesce(rejected.outcome, posts.outcome) as outcome,
-            1 as row_count
-        from ({{ in_window(ref('int_monthly_posts')) }}) as posts
-        left join {{ ref('int_rejected_posts') }} as rejected on posts.post_key = rejected.post_key
-    {% endif %}
+    select
+        source,
+        month,
+        file_key,
+        outcome,
+        row_count
+    from ({{ in_window(ref('int_monthly_outcomes')) }})
+    where source != 'posts'
+
+    union all
+
+    -- Posts are judged once more, among the others in the window.
+    select
+        'posts' as source,
+        posts.month,
+        posts.file_key,
+        coalesce(rejected.outcome, posts.outcome) as outcome,
+        1 as row_count
+    from ({{ in_window(ref('int_monthly_posts')) }}) as posts
+    left join {{ ref('int_rejected_posts') }} as rejected on posts.post_key = rejected.post_key
 )
 
 select

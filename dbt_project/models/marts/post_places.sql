@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 with counts as (
     select
         posts.zone_number,

@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 with posts as not materialized (
     select * from {{ ref('int_kept_posts') }}
     where tokens != ''

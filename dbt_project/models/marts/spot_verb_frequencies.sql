@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds') and 'street_images' in var('kinds')) }}
-
 select
     round(x_metres / 25) * 25 as x_metres,
     round(y_metres / 25) * 25 as y_metres,

@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 select
     verbs.verb,
     count(*) as frequency,

@@ -13,23 +13,19 @@ counts as (
         0 as arrivals,
         0 as posts
     from zones
-    {% if 'trips' in var('kinds') %}
-        union all by name
-        select
-            zone_id,
-            departures,
-            arrivals
-        from {{ ref('all_zone_hours') }}
-    {% endif %}
-    {% if 'posts' in var('kinds') %}
-        union all by name
-        select
-            zones.zone_id,
-            count(*) as posts
-        from {{ ref('int_kept_posts') }} as kept
-        inner join zones on kept.zone_number = zones.zone_number
-        group by zones.zone_id
-    {% endif %}
+    union all by name
+    select
+        zone_id,
+        departures,
+        arrivals
+    from {{ ref('all_zone_hours') }}
+    union all by name
+    select
+        zones.zone_id,
+        count(*) as posts
+    from {{ ref('int_kept_posts') }} as kept
+    inner join zones on kept.zone_number = zones.zone_number
+    group by zones.zone_id
 ),
 
 totals as (
@@ -42,15 +38,23 @@ totals as (
     group by zone_id
 ),
 
+city as (
+    select
+        sum(departures + arrivals) > 0 as has_trips,
+        sum(posts) > 0 as has_posts
+    from totals
+),
+
 judged as (
     select
         totals.*,
         totals.departures + totals.arrivals >= analysis.min_trip_ends as has_trips,
         totals.posts >= analysis.min_posts as has_posts,
-        analysis.needs_trips,
-        analysis.needs_posts
+        city.has_trips and (analysis.require_both or not city.has_posts) as needs_trips,
+        city.has_posts and (analysis.require_both or not city.has_trips) as needs_posts
     from totals
     cross join analysis
+    cross join city
 )
 
 select

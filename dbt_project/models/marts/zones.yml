@@ -26,7 +26,7 @@ unit_tests:
     model: zone_evidence
     given:
       - input: source('window', 'analysis_window')
-        rows: [{ min_trip_ends: 10, min_posts: 2, needs_trips: false, needs_posts: false }]
+        rows: [{ min_trip_ends: 10, min_posts: 2, require_both: false }]
       - &zones
         input: source('landed', 'zone_shapes')
         rows: [{ zone_number: 0, zone_id: a }, { zone_number: 1, zone_id: b }]

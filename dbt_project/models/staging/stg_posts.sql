@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 select
     posts.month,
     posts.file_key,

@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 select
     month,
     file_key,

@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 -- Month by month: grouping a large city's year at once outgrows the memory limit.
 {% for month in stale_month_list() %}
     select

@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 with posts as (
     select * from {{ ref('stg_posts') }}
     where month in {{ stale_months() }}

@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 with trips as (
     select * from {{ ref('int_trips_judged') }}
     where month in {{ stale_months() }}

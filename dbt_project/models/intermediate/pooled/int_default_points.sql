@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 with posts as not materialized (
     {{ in_window(ref('int_monthly_posts')) }}
 ),

@@ -1,4 +1,4 @@
-{{ config(enabled='posts' in var('kinds'), materialized='view') }}
+{{ config(materialized='view') }}
 
 with posts as (
     {{ in_window(ref('int_monthly_posts')) }}

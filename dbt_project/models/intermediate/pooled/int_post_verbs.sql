@@ -1,4 +1,4 @@
-{{ config(enabled='posts' in var('kinds'), materialized='view') }}
+{{ config(materialized='view') }}
 
 select
     content_key,

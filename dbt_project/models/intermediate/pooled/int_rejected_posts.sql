@@ -1,5 +1,3 @@
-{{ config(enabled='posts' in var('kinds')) }}
-
 -- Each step reads the few columns that it needs again, which is quicker than holding all posts.
 with posts as not materialized (
     {{ in_window(ref('int_monthly_posts')) }}

@@ -1,4 +1,6 @@
 models:
+  - name: int_monthly_outcomes
+    description: Rows of each source with times, by month, file and the outcome that they have by themselves.
   - name: int_default_points
     description: >
       One row per file and point that stands for "somewhere in the city": it holds an outsize

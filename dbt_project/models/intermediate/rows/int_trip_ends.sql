@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 with trips as not materialized (
     select * from {{ ref('int_trips_judged') }}
     where outcome = 'kept'

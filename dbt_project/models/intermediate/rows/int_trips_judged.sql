@@ -1,5 +1,3 @@
-{{ config(enabled='trips' in var('kinds')) }}
-
 with trips as (
     select * from {{ ref('stg_trips') }}
 ),

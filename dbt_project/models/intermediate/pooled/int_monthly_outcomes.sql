@@ -1,0 +1,20 @@
+{{ config(materialized='view') }}
+
+select
+    'trips' as source,
+    month,
+    file_key,
+    outcome,
+    row_count
+from {{ ref('int_monthly_trips') }}
+
+union all
+
+select
+    'posts' as source,
+    month,
+    file_key,
+    outcome,
+    count(*) as row_count
+from {{ ref('int_monthly_posts') }}
+group by all

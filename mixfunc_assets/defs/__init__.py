@@ -1,0 +1,1 @@
+"""The Dagster side: assets by group, one IO manager, resources and automation."""

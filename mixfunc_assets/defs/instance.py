@@ -1,0 +1,27 @@
+"""The warehouse's own Dagster instance, which keeps the history of runs."""
+
+import dagster as dg
+
+from mixfunc_assets import atomic
+from mixfunc_assets.store import old_previews
+from mixfunc_assets.store.folder import Warehouse
+
+_CONFIG = """\
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+"""
+
+
+def open_instance(warehouse: Warehouse) -> dg.DagsterInstance:
+    warehouse.create()
+    if not warehouse.dagster_home.exists():
+        # Its databases are set up in many steps, which a kill must not leave half done.
+        with atomic.replacing(warehouse.dagster_home) as draft:
+            draft.mkdir(mode=0o700)
+            (draft / "dagster.yaml").write_text(_CONFIG)
+            with dg.DagsterInstance.from_config(str(draft)) as instance:
+                instance.get_runs(), instance.all_asset_keys(), instance.all_instigator_state()
+    old_previews.remove_once(warehouse.dagster_home)
+    return dg.DagsterInstance.from_config(str(warehouse.dagster_home))

@@ -1,0 +1,38 @@
+"""What Dagster's UI shows of a table."""
+
+import re
+from typing import Any
+
+import dagster as dg
+
+from mixfunc_assets.store.database import Database
+from mixfunc_assets.store.dictionary import identifier, published_tables
+
+_PREVIEW_ROWS = 5
+
+
+def describe(database: Database, table: str) -> dict[str, Any]:
+    types = database.types(table)
+    published = published_tables().get(table)
+    meanings = {c.name: c.description for c in published.columns} if published else {}
+    columns = [dg.TableColumn(name, type_, meanings.get(name)) for name, type_ in types.items()]
+    facts = {
+        "dagster/row_count": int(
+            database.query(f"select count(*) from {identifier(table)}").iat[0, 0]
+        ),
+        "dagster/column_schema": dg.TableSchema(columns),
+    }
+    # The run history outlives the data, so it shows only what may be published.
+    if published:
+        shown = [c.name for c in published.columns if c.data_type != "blob"]
+        rows = database.query(
+            f"select {', '.join(map(identifier, shown))} from {table} limit {_PREVIEW_ROWS}"
+        ).to_numpy()
+        lines = [map(_as_text, shown), ["---"] * len(shown), *(map(_as_text, row) for row in rows)]
+        facts["preview"] = dg.MetadataValue.md("\n".join(f"|{'|'.join(x)}|" for x in lines))
+    return facts
+
+
+def _as_text(value: object) -> str:
+    text = f"{value:.4g}" if isinstance(value, float) else " ".join(str(value).split())[:48]
+    return re.sub(r"([^\w\s])", lambda sign: "\\" * sign[1].isascii() + sign[1], text)

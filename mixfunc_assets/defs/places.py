@@ -1,0 +1,68 @@
+"""Zones and cells, and a first look at whether the sources fit them."""
+
+import dagster as dg
+import pandas as pd
+from dagster import ResourceParam as Resource
+
+from mixfunc_assets.onboarding.checking import doubts
+from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.settings import City
+from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.sources import KINDS, zone_outlines
+from mixfunc_assets.store import paths
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.ledger import Ledgers
+
+_FIRST = {"dagster/priority": "1"}
+
+
+def files_asset(kind: str) -> dg.AssetsDefinition:
+    @dg.asset(
+        name=f"{kind}_files",
+        deps=[f"raw_{kind}"],
+        kinds={"python", "parquet"},
+        op_tags=_FIRST if kind == "zones" else None,
+    )
+    def files(ledgers: Resource[Ledgers]) -> dg.Output[pd.DataFrame]:
+        """One row per file, month and outcome. Only new and changed files are read."""
+        rows, just_read = ledgers[kind].update()
+        return dg.Output(rows, metadata={"files_read": len(just_read)})
+
+    return files
+
+
+zones_files = files_asset("zones")
+
+
+@dg.asset(deps=["raw_zones"], op_tags=_FIRST)
+def zones_rows(zones_files: pd.DataFrame, ledgers: Resource[Ledgers]) -> pd.DataFrame:
+    """One row per row of the zone files, kept or with the reason why not."""
+    [settings] = ledgers["zones"].sources
+    rows = ledgers["zones"].undated_rows(zones_files)
+    return zone_outlines.judge_rows(rows, has_ids="id" in settings.columns)
+
+
+@dg.asset(deps=["raw_zones"], op_tags=_FIRST)
+def zone_shapes(
+    zones_rows: pd.DataFrame, grid: Resource[Grid], ledgers: Resource[Ledgers]
+) -> pd.DataFrame:
+    """One row per zone: its polygons as one valid shape in WGS84."""
+    [settings] = ledgers["zones"].sources
+    return zone_outlines.merge(zone_outlines.outlines(zones_rows, settings), grid.cell_metres)
+
+
+@dg.asset
+def grid_cells(zone_shapes: pd.DataFrame, grid: Resource[Grid]) -> pd.DataFrame:
+    """One row per square cell that touches a zone."""
+    geography = Geography(zone_shapes, grid.cell_metres)
+    return geography.grid.cells_touching(geography.shapes)
+
+
+# First, so that a fault is found before time is spent on reading the files whole.
+@dg.asset(deps=[f"raw_{kind}" for kind in KINDS], op_tags=_FIRST)
+def source_findings(
+    zone_shapes: pd.DataFrame, city: Resource[City], warehouse: Resource[Warehouse]
+) -> pd.DataFrame:
+    """An unmistakable fault in a sample of the sources stops the run."""
+    found = doubts(city, Geography(zone_shapes, city.model.grid.cell_metres))
+    return pd.DataFrame({"finding": map(paths.shortener(city, warehouse.root), found)}, dtype="str")

@@ -1,0 +1,43 @@
+"""What an asset can take besides tables, each by the name of its parameter."""
+
+import dagster as dg
+
+from mixfunc_assets.features.text.word_lists import WordLists
+from mixfunc_assets.settings import City
+from mixfunc_assets.sources import KINDS, absent_tables
+from mixfunc_assets.store.database import Database
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.image_store import ImageStore
+from mixfunc_assets.store.ledger import Ledger
+from mixfunc_assets.store.window import Pooling
+
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def settings_of(city: City) -> dict[str, object]:
+    """An asset is stale when one of these that it takes has changed."""
+    words = WordLists.load(city.city.language, city.model.words)
+    return dict(city.model) | {
+        "city": city,
+        "privacy": city.privacy,
+        "pooling": Pooling.of(city),
+        "word_lists": words
+        if city.model.cleaning.adverts_and_templates
+        else words.without_phrases(),
+        "zone_model": city.model.zone_model,
+    }
+
+
+def store_of(city: City, warehouse: Warehouse) -> dict[str, object]:
+    @dg.resource(required_resource_keys={"freshness"})
+    def database() -> Database:
+        """The private DuckDB file. Whoever has it holds the warehouse's lock."""
+        return Database.of(warehouse)
+
+    return {
+        "absent": absent_tables(city),
+        "database": database,
+        "images": ImageStore(warehouse, city.model.imagery.weights, city.compute),
+        "ledgers": {kind: Ledger(city, warehouse, kind) for kind in KINDS},
+        "warehouse": warehouse,
+    }

@@ -1,0 +1,97 @@
+"""From users' files to rows. Each kind of source gets the same assets."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+import pandas as pd
+from dagster import ResourceParam as Resource
+
+from mixfunc_assets.defs.places import files_asset
+from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.settings import City
+from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.sources import KINDS, Layer, Undated, layers, traced_trips
+from mixfunc_assets.store import ledger, window
+from mixfunc_assets.store.ledger import Ledgers
+
+
+def raw_files(city: City) -> Iterator[dg.AssetSpec]:
+    for kind in KINDS:
+        patterns = [p for source in city.sources if source.kind == kind for p in source.patterns]
+        yield dg.AssetSpec(
+            f"raw_{kind}",
+            group_name="places" if kind == "zones" else "sources",
+            kinds={"file"},
+            description=f"Your files of {kind.replace('_', ' ')}.",
+            metadata={"files": ", ".join(patterns) or "none"},
+        )
+
+
+@dg.asset(deps=["raw_trips"], kinds={"python", "parquet"})
+def trips_files(
+    gps_traces_files: pd.DataFrame, ledgers: Resource[Ledgers]
+) -> dg.Output[pd.DataFrame]:
+    """One row per file, month and outcome, with the trips found in GPS traces."""
+    traced = traced_trips.derive(ledgers["gps_traces"], gps_traces_files, ledgers["trips"])
+    rows, just_read = ledgers["trips"].update(traced)
+    return dg.Output(rows, metadata={"files_read": len(just_read)})
+
+
+other_files = [files_asset(kind) for kind in KINDS if kind not in ("zones", "trips")]
+
+
+def _layer_assets(kind: str) -> list[dg.AssetsDefinition]:
+    @dg.asset(name=f"{kind}_rows", deps=[f"raw_{kind}"], ins={"files": dg.AssetIn(f"{kind}_files")})
+    def rows(
+        files: pd.DataFrame,
+        zone_shapes: pd.DataFrame,
+        grid: Resource[Grid],
+        ledgers: Resource[Ledgers],
+    ) -> pd.DataFrame:
+        """One row per record, with its function, kept or with the reason why not."""
+        own, geography = ledgers[kind], Geography(zone_shapes, grid.cell_metres)
+        return layers.judge_rows(own.undated_rows(files), own.sources, geography)
+
+    @dg.asset(name=f"{kind}_weights", ins={"judged": dg.AssetIn(f"{kind}_rows")})
+    def weights(
+        judged: pd.DataFrame,
+        zone_shapes: pd.DataFrame,
+        grid_cells: pd.DataFrame,
+        grid: Resource[Grid],
+    ) -> pd.DataFrame:
+        """One row per zone or cell and function: how much of that function lies there."""
+        return layers.weights(judged, Geography(zone_shapes, grid.cell_metres), grid_cells)
+
+    return [rows, weights]
+
+
+reference_layers = [
+    asset
+    for name, kind in KINDS.items()
+    if issubclass(kind, Layer)
+    for asset in _layer_assets(name)
+]
+
+
+@dg.asset(ins={kind: dg.AssetIn(f"{kind}_files") for kind in KINDS})
+def source_files(**files: pd.DataFrame) -> pd.DataFrame:
+    """One row per kind of source, file, month and outcome."""
+    return ledger.of_all_kinds(files)
+
+
+@dg.asset(
+    ins={
+        name: dg.AssetIn(f"{name}_rows", metadata={"columns": ["file", "outcome"]})
+        for name, kind in KINDS.items()
+        if issubclass(kind, Undated)
+    }
+)
+def source_rows(**rows: pd.DataFrame) -> pd.DataFrame:
+    """One row per kind of source without times, file and outcome, with its number of rows."""
+    return ledger.outcomes(rows)
+
+
+@dg.asset
+def analysis_window(source_files: pd.DataFrame, pooling: Resource[window.Pooling]) -> pd.DataFrame:
+    """One row: the months to pool, and the settings that the dbt models need."""
+    return pooling.row(window.last_month_with_data(source_files, bool(pooling.window_months)))

@@ -1,0 +1,126 @@
+"""Activity dynamics: a TCN trained with the triplet loss (Hu et al., section 3.1.1)."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import torch
+from loky import cpu_count
+from torch.nn.functional import logsigmoid
+
+from mixfunc_assets.features import rhythm
+from mixfunc_assets.features.draws import training_seed
+from mixfunc_assets.features.tcn import Encoder
+from mixfunc_assets.features.torch_device import best_device, one_thread_each, seeded
+from mixfunc_assets.progress import track
+from mixfunc_assets.settings.model import Dynamics, Intervals
+
+_SHORTEST_CROP = 24
+_ENCODING_BATCH = 64
+
+
+def embed(flows: pd.DataFrame, settings: Dynamics, seed: int) -> pd.DataFrame:
+    """A row for each zone in `flows`."""
+    zones, counts = rhythm.week_counts(flows)
+    return pd.DataFrame(_together(_train(counts, settings, settings.networks, seed), counts), zones)
+
+
+def embed_draws(
+    flows: pd.DataFrame, settings: Dynamics, intervals: Intervals, seed: int
+) -> list[pd.DataFrame]:
+    """The embedding, and then that of each redraw of the trips by a redraw of the networks."""
+    zones, counts = rhythm.week_counts(flows)
+    networks = _train(counts, settings, max(settings.networks, 2), seed)
+    rng = np.random.default_rng(seed)
+    draws = [_together(networks[: settings.networks], counts)]
+    for draw in track(range(1, 1 + intervals.draws), "encoding redraws"):
+        chosen = [networks[n] for n in rng.integers(len(networks), size=settings.networks)]
+        draws.append(_together(chosen, rhythm.redraw(counts, seed, draw)))
+    return [pd.DataFrame(vectors, zones) for vectors in draws]
+
+
+def _train(counts: np.ndarray, settings: Dynamics, number: int, seed: int) -> list["Network"]:
+    # Built in turn, since torch's seed is global; trained side by side.
+    networks = [Network(counts, settings, training_seed(seed, n)) for n in range(number)]
+    with one_thread_each(), ThreadPoolExecutor(cpu_count()) as pool:
+        list(track(pool.map(Network.train, networks), "training the TCN", number))
+    return networks
+
+
+def _together(networks: list["Network"], counts: np.ndarray) -> np.ndarray:
+    """What several networks agree on. Each one alone bends the space in a way of its own."""
+    with one_thread_each():
+        encoded = {network: network.encode(counts) for network in set(networks)}
+    if len(networks) == 1:
+        return encoded[networks[0]]
+    centred = [encoded[network] - encoded[network].mean(axis=0) for network in networks]
+    joined = np.hstack([part / max(part.std(), 1e-12) for part in centred]).astype(float)
+    axes = np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, : centred[0].shape[1]]
+    return np.asarray(joined @ axes / np.sqrt(joined.shape[1]))
+
+
+class Network:
+    """An encoder for `counts`: zones × (departures, arrivals) × hours of the week."""
+
+    def __init__(self, counts: np.ndarray, settings: Dynamics, seed: int) -> None:
+        self._counts, self._settings, self._seed = counts, settings, seed
+        profiles = rhythm.profiles(counts)
+        self._city = profiles.mean(axis=0)
+        self._spread = (profiles - self._city).std() or 1.0
+        self._device = best_device()
+        with seeded(seed):
+            self._encoder = Encoder(settings).to(self._device)
+
+    def encode(self, counts: np.ndarray) -> np.ndarray:
+        with torch.inference_mode():
+            batches = self._series(counts).split(_ENCODING_BATCH)
+            return torch.cat([self._encoder(batch) for batch in batches]).cpu().numpy()
+
+    def train(self) -> None:
+        counts, settings, rng = self._counts, self._settings, np.random.default_rng(self._seed)
+        optimiser = torch.optim.Adam(self._encoder.parameters(), settings.learning_rate)
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, settings.steps)
+        size = min(settings.batch_size, len(counts))
+        views = self._halves if settings.clock else self._crops
+        for _ in range(settings.steps):
+            batch = counts[rng.choice(len(counts), size, replace=False)]
+            reference, positive = map(self._encoder, views(batch, rng))
+            optimiser.zero_grad()
+            triplet_loss(reference, positive, settings.negatives).backward()
+            optimiser.step()
+            schedule.step()
+
+    def _crops(self, counts: np.ndarray, rng: np.random.Generator) -> list[torch.Tensor]:
+        """The paper's pair: a random stretch of each week, and a stretch inside that one."""
+        views = [self._series(counts)]
+        for _ in range(2):
+            available = views[-1].shape[2]
+            length = rng.integers(_SHORTEST_CROP, available + 1)
+            starts = rng.integers(0, available - length + 1, len(counts))
+            views.append(
+                torch.stack(
+                    [row[:, at : at + length] for row, at in zip(views[-1], starts, strict=True)]
+                )
+            )
+        return views[1:]
+
+    def _halves(self, counts: np.ndarray, rng: np.random.Generator) -> list[torch.Tensor]:
+        """Two random halves of a zone's trips share its rhythm, but none of its noise."""
+        half = rng.binomial(counts.astype(np.int64), 0.5)
+        return [self._series(half), self._series(counts - half)]
+
+    def _series(self, counts: np.ndarray) -> torch.Tensor:
+        if self._settings.clock:
+            series = (rhythm.profiles(counts) - self._city) / self._spread
+        else:
+            centred = counts - counts.mean(axis=2, keepdims=True)
+            series = centred / np.maximum(centred.std(axis=2, keepdims=True), 1e-9)
+        return torch.as_tensor(series, dtype=torch.float32, device=self._device)
+
+
+def triplet_loss(reference: torch.Tensor, positive: torch.Tensor, negatives: int) -> torch.Tensor:
+    """Equation 2. A batch holds distinct zones, so its other rows are random negatives."""
+    loss = -logsigmoid((reference * positive).sum(dim=1))
+    for shift in range(1, min(negatives, len(positive) - 1) + 1):
+        loss = loss - logsigmoid(-(reference * positive.roll(shift, 0)).sum(dim=1))
+    return loss.mean()

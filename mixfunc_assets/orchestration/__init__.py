@@ -1,1 +1,0 @@
-"""The Dagster side: assets, checks, the job and its automation."""

@@ -1,0 +1,98 @@
+"""Finding the files of a source. Light enough to run before anything heavy is imported."""
+
+import glob
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.settings import City, Source
+from mixfunc_assets.store.folder import is_written_by_mixfunc
+
+_SHAPEFILE_PARTS = (".dbf", ".shx", ".prj", ".cpg")
+_NOT_DATA = {
+    *_SHAPEFILE_PARTS,
+    ".sbn",
+    ".sbx",
+    ".qix",
+    ".xml",
+    ".part",
+    ".tmp",
+    ".crdownload",
+    ".ovr",
+    ".tfw",
+    ".gpkg-wal",
+    ".gpkg-shm",
+    ".partial",
+    ".filepart",
+}
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    path: Path
+    source: Source
+    # The source's position among those of its kind.
+    source_number: int
+    stamp: list[list[int]]
+
+
+def city_files(city: City, kind: str) -> list[SourceFile]:
+    sources = enumerate(source for source in city.sources if source.kind == kind)
+    return [file for n, source in sources for file in source_files(source, city.path.parent, n)]
+
+
+def source_files(source: Source, folder: Path, number: int = 0) -> list[SourceFile]:
+    found = find_files(source, folder).items()
+    return [SourceFile(name, path, source, number, stamp(path)) for name, path in found]
+
+
+def find_files(source: Source, folder: Path) -> dict[str, Path]:
+    """The source's files in order, by the name under which users know them."""
+    found: dict[str, Path] = {}
+    for pattern in (os.path.expanduser(pattern) for pattern in source.patterns):  # noqa: PTH111
+        literal = folder / pattern
+        if literal.is_file() or (source.is_photo_folder and parts_of(literal)):
+            names = [pattern]
+        else:
+            wide = glob.escape(pattern) + "/**" if literal.is_dir() else pattern
+            matches = glob.glob(wide, root_dir=folder, recursive=True)  # noqa: PTH207
+            if source.is_photo_folder:
+                names = sorted({str(Path(name).parent) for name in matches if is_photo(Path(name))})
+            else:
+                names = sorted(name for name in matches if _is_data(folder / name))
+        if not names:
+            raise MixfuncError(
+                f'No file matches "{pattern}" in {folder}.\n'
+                f"Check files under [{source.kind}], and that the disk is mounted."
+            )
+        found |= {Path(name).as_posix(): folder / name for name in names}
+    return found
+
+
+def is_photo(path: Path) -> bool:
+    return path.suffix.lower() in (".jpg", ".jpeg", ".png", ".webp") and path.name[0] != "."
+
+
+def parts_of(path: Path) -> list[Path]:
+    """Everything on disk that makes up one file: a Shapefile or a folder of photos is several."""
+    if path.suffix.lower() == ".shp":
+        siblings = sorted(path.parent.glob(glob.escape(path.stem) + ".*"))
+        return [path, *(part for part in siblings if part.suffix.lower() in _SHAPEFILE_PARTS)]
+    return [path] if path.is_file() else sorted(filter(is_photo, path.rglob("*")))
+
+
+def stamp(path: Path) -> list[list[int]]:
+    """Changes whenever the content may have. ctime catches copies that keep the old mtime."""
+    stats = [part.stat() for part in parts_of(path)]
+    return [[stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns] for stat in stats]
+
+
+def _is_data(path: Path) -> bool:
+    return (
+        path.is_file()
+        and not path.name.startswith(("~$", "_SUCCESS", "Thumbs.db"))
+        and path.suffix.lower() not in _NOT_DATA
+        and not is_written_by_mixfunc(path)
+    )

@@ -1,0 +1,148 @@
+"""CSV, TSV and their kin. A malformed row is reported by line and never takes others with it."""
+
+import csv
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from mixfunc_assets import limits
+from mixfunc_assets.reading.formats.columns import (
+    Batch,
+    ColumnError,
+    Layout,
+    Request,
+    by_role,
+    find_layout,
+    table_of,
+)
+
+# The comma comes last: texts, decimal commas and coordinate pairs put it into the other kinds.
+_DELIMITERS = "\t;|,"
+_SAMPLE_LINES = 300
+_LINES_IN_A_RECORD = 200
+
+csv.field_size_limit(limits.LINE_CHARACTERS)
+
+
+def read(blocks: Iterator[str], request: Request) -> Iterator[Batch]:
+    first = next(blocks, "")
+    sample = first.split("\n", _SAMPLE_LINES)[:-1]
+    if not any(line.strip(_DELIMITERS + ' "') for line in sample):
+        return
+    delimiter, layout = _understand(sample, request)
+    line_number = layout.first_data_row + 1
+    body = itertools.chain([first.split("\n", layout.first_data_row)[-1]], blocks, [""])
+    carried = ""
+    for block, following in itertools.pairwise(body):
+        block = carried + block
+        batch = _read_clean(block, line_number, delimiter, layout)
+        carried = ""
+        if batch is None:
+            batch, carried = _read_by_record(block, line_number, delimiter, layout, not following)
+        line_number += block.count("\n") - carried.count("\n")
+        yield batch
+
+
+def _understand(lines: list[str], request: Request) -> tuple[str, Layout]:
+    """The delimiter under which the wanted columns exist and the rows are equally wide."""
+    readings = []
+    errors = []
+    for delimiter in _DELIMITERS:
+        rows: list[list[str]] = [
+            next(_reader([line], delimiter, strict=False), []) for line in lines
+        ]
+        try:
+            layout = find_layout(rows, request)
+        except ColumnError as error:
+            errors.append((sum(len(row) > 1 for row in rows), error))
+            continue
+        fitting = sum(len(row) == layout.width > 1 for row in rows)
+        readings.append((fitting, delimiter, layout))
+    if not readings:
+        raise max(errors, key=lambda item: item[0])[1]
+    best = max(fitting for fitting, _, _ in readings)
+    return next(reading[1:] for reading in readings if reading[0] >= 0.9 * best)
+
+
+def _read_clean(block: str, first_line: int, delimiter: str, layout: Layout) -> Batch | None:
+    """The fast way, for a block in which every line is one whole record."""
+    last_line = block[block.rfind("\n", 0, -1) + 1 :]
+    if last_line.count('"') % 2:
+        return None
+    names = [str(position) for position in range(layout.width)]
+    wanted = sorted({names[position] for among in layout.positions.values() for position in among})
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(block.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=4 * len(block) + 1),
+            pyarrow.csv.ParseOptions(delimiter=delimiter),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(wanted, pa.string()), include_columns=wanted
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if table.num_rows != block.count("\n") or ('"' in block and delimiter + ' "' in block):
+        return None
+    roles = pa.table(by_role(layout.positions, lambda position: table[str(position)]))
+    return Batch(roles, first_line + np.arange(len(table)), [], None, delimiter == ";")
+
+
+def _read_by_record(
+    block: str, first_line: int, delimiter: str, layout: Layout, is_last: bool
+) -> tuple[Batch, str]:
+    """The batch, and the closing lines whose record may go on in the next block."""
+    lines = block.split("\n")[:-1]
+    stop = len(lines) if is_last else max(len(lines) - _LINES_IN_A_RECORD, 0)
+    rows, numbers, malformed = [], [], []
+    at = 0
+    while at < stop:
+        line, used = lines[at], 1
+        if line.strip(delimiter + " "):
+            row = line.split(delimiter)
+            if '"' in line:
+                row, used = _quoted_record(lines, at, delimiter, layout.width) or (row, 1)
+            if _fits(row, layout.width):
+                rows.append(row)
+                numbers.append(first_line + at)
+            else:
+                malformed.append(first_line + at)
+        at += used
+    table = table_of(rows, layout)
+    batch = Batch(table, np.array(numbers, int), malformed, None, delimiter == ";")
+    return batch, "".join(line + "\n" for line in lines[at:])
+
+
+def _quoted_record(
+    lines: list[str], at: int, delimiter: str, width: int
+) -> tuple[list[str], int] | None:
+    """The record that starts at a line and the lines it takes, unless its quotes are just text."""
+    end = min(at + _LINES_IN_A_RECORD, len(lines))
+    reader = _reader((lines[index] + "\n" for index in range(at, end)), delimiter, strict=True)
+    try:
+        row = next(reader)
+    except csv.Error:
+        return None
+    taken = lines[at : at + reader.line_num]
+    # Two stray quotes pair up across rows that are each whole by themselves.
+    whole_lines = sum(_is_data_row(line.split(delimiter), width) for line in taken)
+    if not _fits(row, width) or whole_lines > 1:
+        return None
+    return row, len(taken)
+
+
+def _is_data_row(cells: list[str], width: int) -> bool:
+    """Prose can hold as many commas as a row does, but a row has cells that are numbers."""
+    return len(cells) >= width and any(cell.strip(' "[(-')[:1].isdigit() for cell in cells)
+
+
+def _fits(row: list[str], width: int) -> bool:
+    return len(row) == width or (len(row) > width and not "".join(row[width:]).strip())
+
+
+def _reader(lines: Iterator[str] | list[str], delimiter: str, strict: bool) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)

@@ -1,0 +1,60 @@
+"""Parquet and GeoParquet."""
+
+import itertools
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mixfunc_assets.reading.formats.columns import Batch, Request, by_role, pick
+
+
+def read(file: Path | IO[bytes], request: Request) -> Iterator[Batch]:
+    # In nanoseconds, a year outside 1677 to 2262 would wrap round into a plausible one.
+    parquet = pq.ParquetFile(file, coerce_int96_timestamp_unit="us")
+    names = parquet.schema_arrow.names
+    positions = pick(names, request)
+    crs = None
+    if geo := json.loads((parquet.metadata.metadata or {}).get(b"geo", "{}")):
+        geometry = names[positions.setdefault("geometry", [names.index(geo["primary_column"])])[0]]
+        # GeoParquet means WGS84 by leaving the key out, and "unknown" by null.
+        stated = geo["columns"].get(geometry, {}).get("crs", "OGC:CRS84") or ""
+        crs = stated if isinstance(stated, str) else json.dumps(stated)
+    first = 1
+    wanted = sorted({names[at] for among in positions.values() for at in among})
+    # Spark and Hive write INT96 in UTC, and the type has no room to say so.
+    old_times = {column.path for column in parquet.schema if column.physical_type == "INT96"}
+    in_utc = set() if request.source.timezone else old_times
+    batches = (
+        _spread(parquet, wanted)
+        if request.is_sample
+        else parquet.iter_batches(request.batch_rows, columns=wanted)
+    )
+    for batch in batches:
+        table = pa.table(by_role(positions, partial(_column, batch, names, in_utc)))
+        yield Batch(table, first + np.arange(len(table)), crs=crs)
+        first += len(table)
+
+
+def _column(batch: pa.Table, names: list[str], in_utc: set[str], at: int) -> pa.Array:
+    column = batch[names[at]]
+    return column.cast(pa.timestamp("us", "UTC")) if names[at] in in_utc else column
+
+
+def _spread(parquet: pq.ParquetFile, columns: list[str]) -> Iterator[pa.Table]:
+    """Every hundredth row or so of the first, the middle and the last row group."""
+    if not (rows := parquet.metadata.num_rows):
+        return
+    last = parquet.num_row_groups - 1
+    step = min(max(rows // 20_000, 1), 100)
+    pieces = [
+        batch.take(np.arange(0, len(batch), step))
+        for group in sorted({0, last // 2, last})
+        for batch in itertools.islice(parquet.iter_batches(100_000, [group], columns), 10)
+    ]
+    yield pa.Table.from_batches(pieces)

@@ -1,0 +1,172 @@
+"""Reading one file, once, into Parquet by month."""
+
+import json
+from base64 import b64decode, b64encode
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mixfunc_assets import atomic, limits
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.reading.copies import Content, Delivery, find_copies
+from mixfunc_assets.reading.files import SourceFile, stamp
+from mixfunc_assets.reading.rows import Rows, read_rows
+from mixfunc_assets.settings import Source
+
+UNDATED = "undated"
+_LINES_LISTED = 10_000
+_LINES_PER_MEMBER = 10**12
+_BATCH_ROWS = 250_000
+_ADVICE = {
+    "malformed": "have the wrong number of fields",
+    "bad_time": "have no readable date and time. Check the time column, or set time_format",
+    "undecodable_text": "cannot be decoded. Set encoding",
+    "text_too_long": f"have a text over the limit of {limits.TEXT_CHARACTERS:,} characters",
+    "no_vehicle": "have no vehicle. Check that column",
+    "bad_flag": "have no occupied flag such as 0 or 1. Check that column",
+}
+
+
+@dataclass(frozen=True)
+class Landed:
+    """What reading a file found."""
+
+    contents: Delivery
+    rejected: dict[str, int]
+    rejected_lines: dict[str, list[int]]
+
+    @property
+    def rows_by_month(self) -> dict[str, int]:
+        return {month: content.rows for month, content in self.contents.items()}
+
+    def save(self, folder: Path) -> None:
+        contents = {
+            month: [content.rows, content.digest, b64encode(content.sample.tobytes()).decode()]
+            for month, content in self.contents.items()
+        }
+        (folder / "landed.json").write_text(json.dumps(vars(self) | {"contents": contents}))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Landed":
+        saved = json.loads((folder / "landed.json").read_text())
+        contents = {
+            month: Content(rows, digest, np.frombuffer(b64decode(sample), np.uint64))
+            for month, (rows, digest, sample) in saved.pop("contents").items()
+        }
+        return cls(contents, **saved)
+
+
+def land(file: SourceFile, timezone: str, target: Path) -> None:
+    """Write `target/<month>.parquet` for each month in the file, and `target/landed.json`."""
+    with atomic.replacing(target) as draft:
+        draft.mkdir()
+        try:
+            members, rejected, lines = _write_months(file.path, file.source, timezone, draft)
+            if stamp(file.path) != file.stamp:
+                raise MixfuncError("it changed while it was read. Run again once it is complete.")
+            usable = sum(content.rows for member in members for content in member.values())
+            refuse_misread_file(usable, rejected, lines)
+        except MixfuncError as error:
+            raise MixfuncError(f"{file.name}: {error}") from None
+        contents = _without_copies(members, draft)
+        if copied := usable - sum(content.rows for content in contents.values()):
+            rejected["duplicate_file"], lines["duplicate_file"] = copied, []
+        Landed(contents, rejected, lines).save(draft)
+
+
+def _write_months(
+    path: Path, source: Source, timezone: str, folder: Path
+) -> tuple[list[Delivery], dict[str, int], dict[str, list[int]]]:
+    """What each member holds, and the number and lines of rejected rows by reason."""
+    members: defaultdict[int, Delivery] = defaultdict(dict)
+    rejected: Counter[str] = Counter()
+    rejected_lines: dict[str, list[int]] = {}
+    writers: dict[str, pq.ParquetWriter] = {}
+    with ExitStack() as stack:
+        connection = stack.enter_context(duckdb.connect())
+        for member, rows in _by_member(read_rows(path, source, timezone)):
+            contents = members[member]
+            for reason, lines in rows.rejected.items():
+                rejected += Counter({reason: len(lines)})
+                rejected_lines[reason] = (rejected_lines.get(reason, []) + lines)[:_LINES_LISTED]
+            for month, table in _by_month(rows.table, source.time_role):
+                if month not in writers:
+                    writer = _writer(folder / f"{month}.parquet", table.schema)
+                    writers[month] = stack.enter_context(writer)
+                writers[month].write_table(table)
+                cells = connection.from_arrow(table.drop_columns("line"))
+                hashes = cells.project("hash(*columns(*)) as hash").fetchnumpy()["hash"]
+                contents[month] = contents.get(month, Content()) + Content.of(np.asarray(hashes))
+    return list(members.values()), dict(rejected), rejected_lines
+
+
+def _by_member(batches: Iterator[Rows]) -> Iterator[tuple[int, Rows]]:
+    """Each batch with its member's number. That goes into `line`, which then tells rows apart."""
+    member = last = 0
+    for rows in batches:
+        lines = rows.table["line"].to_numpy()
+        every = np.concatenate([lines, *rows.rejected.values()])
+        if len(every):
+            member += int(every.min() <= last)
+            last = every.max()
+        at = rows.table.column_names.index("line")
+        table = rows.table.set_column(at, "line", pa.array(lines + member * _LINES_PER_MEMBER))
+        yield member, replace(rows, table=table)
+
+
+def _without_copies(members: list[Delivery], folder: Path) -> Delivery:
+    """Take the rows that one member repeats from another out of the months' files."""
+    copies = find_copies(members)
+    for month in {month for _, month in copies}:
+        copied = [member for member, its_month in copies if its_month == month]
+        path = folder / f"{month}.parquet"
+        old = path.rename(folder / "with_copies.parquet")
+        with pq.ParquetFile(old) as file, _writer(path, file.schema_arrow) as writer:
+            for batch in file.iter_batches(_BATCH_ROWS):
+                is_copy = np.isin(batch["line"].to_numpy() // _LINES_PER_MEMBER, copied)
+                if not is_copy.all():
+                    writer.write_batch(batch.filter(~is_copy))
+        old.unlink()
+    kept: defaultdict[str, Content] = defaultdict(Content)
+    for member, contents in enumerate(members):
+        for month, content in contents.items():
+            if (member, month) not in copies:
+                kept[month] += content
+    return dict(sorted(kept.items()))
+
+
+def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        path, schema, use_dictionary=False, compression={"text": "snappy"}, write_statistics=False
+    )
+
+
+def _by_month(table: pa.Table, time_role: str | None) -> Iterator[tuple[str, pa.Table]]:
+    if not len(table):
+        return
+    if time_role is None:
+        yield UNDATED, table
+        return
+    months = table[time_role].to_numpy().astype("datetime64[M]")
+    order = np.argsort(months.astype(np.int16), kind="stable")
+    starts = np.flatnonzero(np.r_[True, np.diff(months[order]).astype(bool)])
+    for rows in np.split(order, starts[1:]):
+        yield str(months[rows[0]]), table if len(starts) == 1 else table.take(rows)
+
+
+def refuse_misread_file(
+    usable: int, rejected: dict[str, int], lines: dict[str, list[int]] | None = None
+) -> None:
+    """When most rows fail, the fault is in how the file is read, and the rest is suspect."""
+    if sum(rejected.values()) > usable:
+        reason = max(rejected, key=rejected.__getitem__)
+        first = f", the first on line {lines[reason][0]}," if lines else ""
+        total = usable + sum(rejected.values())
+        raise MixfuncError(f"{rejected[reason]:,} of {total:,} rows{first} {_ADVICE[reason]}.")

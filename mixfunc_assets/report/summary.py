@@ -1,0 +1,89 @@
+"""What a run tells its user at the end."""
+
+import duckdb
+
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.results import ResultsInUseError, open_results
+
+_METHODS = {"zone_functions": "zone", "cell_functions": "cell"}
+
+
+def summarise(warehouse: Warehouse) -> list[tuple[str, str]]:
+    """Lines of a label and a text."""
+    try:
+        lines = _findings(warehouse)
+    except ResultsInUseError as error:
+        lines = [("Notice", f"There is no summary. {error}")]
+    return [*lines, ("Results", str(warehouse.published)), ("Report", str(warehouse.report))]
+
+
+def _findings(warehouse: Warehouse) -> list[tuple[str, str]]:
+    with open_results(warehouse.published) as results:
+        about = dict(results.sql("from about").fetchall())
+        left_out = dict(results.sql("from left_out").fetchall())
+        window = f"{about['window_first_month']} to {about['window_last_month']}"
+        lines = [("City", f"{about['city']}, {window}"), *_rows(results)]
+        for table, unit in _METHODS.items():
+            if table in left_out:
+                lines.append((f"{unit.title()} method", f"left out. {left_out[table]}"))
+            else:
+                lines += _shares(results, unit)
+        if "fusion" in about:
+            lines.append(("Fusion", about["fusion"]))
+        lines += [("Warning", text) for text in warnings(results)]
+        if "notice" in about:
+            lines.append(("Notice", about["notice"]))
+    return lines
+
+
+def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
+    sources: dict[str, dict[str, int]] = {}
+    counts = (
+        "select source, outcome, sum(row_count) from ingest_counts group by all order by 3 desc"
+    )
+    for source, outcome, count in results.sql(counts).fetchall():
+        sources.setdefault(source, {})[outcome] = count
+    lines = []
+    for source, outcomes in sources.items():
+        text = f"{outcomes.pop('kept', 0):,} rows kept"
+        if outcomes:
+            reasons = ", ".join(f"{reason} {count:,}" for reason, count in outcomes.items())
+            text += f", {sum(outcomes.values()):,} rejected ({reasons})"
+        label = "Zone rows" if source == "zones" else source.replace("_", " ").capitalize()
+        lines.append((label, text))
+    return lines
+
+
+def warnings(results: duckdb.DuckDBPyConnection) -> list[str]:
+    faults = {
+        "is_thin": "far fewer rows than the months around",
+        "has_jump_in_rejections": "far more rejections than the months around",
+    }
+    doubts = results.sql("from source_findings order by all limit 5").fetchall()
+    return [doubt for (doubt,) in doubts] + [
+        f"The {source} of {listed} have {fault}."
+        for column, fault in faults.items()
+        for source, listed in results.sql(
+            "select source, string_agg(month, ', ' order by month) from month_quality "
+            f"where {column} group by source order by source"
+        ).fetchall()
+    ]
+
+
+def _shares(results: duckdb.DuckDBPyConnection, unit: str) -> list[tuple[str, str]]:
+    statuses = f"select status, count(*) as n from {unit}s group by all order by n desc, status"
+    counts = dict(results.sql(statuses).fetchall())
+    total, modelled = sum(counts.values()), counts.pop("modelled", 0)
+    others = ", ".join(f"{status} {count:,}" for status, count in counts.items())
+    means = results.sql(
+        f"select function, avg(share) as mean from {unit}_functions "
+        f"join {unit}s using ({unit}_id) where status = 'modelled' group by all order by mean desc"
+    )
+    functions = ", ".join(
+        f"{function} {mean:.0%}" if mean > 0.005 else f"{function} <1%"
+        for function, mean in means.fetchall()
+    )
+    return [
+        (f"{unit.title()}s", f"{modelled:,} of {total:,} modelled" + f" ({others})" * bool(others)),
+        (f"{unit.title()} functions", functions),
+    ]

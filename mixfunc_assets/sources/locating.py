@@ -1,0 +1,62 @@
+"""From the parts of files that were read to parts with a zone and a cell for each row."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from mixfunc_assets.features.text.analysis import analyse
+from mixfunc_assets.features.text.word_lists import WordLists
+from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
+from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.reading.rows import no_rows
+from mixfunc_assets.settings import Compute
+from mixfunc_assets.sources import Monthly
+from mixfunc_assets.store import parts
+from mixfunc_assets.store.ledger import Ledger
+from mixfunc_assets.store.parts import Part
+
+_TEXT_BATCH_ROWS = 10_000
+_HEAVY_POSTS = 100_000
+
+
+def locate(
+    ledger: Ledger, files: pd.DataFrame, kind: type[Monthly], geography: Geography, words: WordLists
+) -> list[Part]:
+    """A kind that the city lacks gets one empty part, so that its models need no special case."""
+    rows = ledger.parts(files) or [ledger.empty_part(no_rows(kind))]
+    if "text" in kind.roles():
+        rows = tokenise(rows, words, ledger.derived / "tokenised", ledger.compute)
+    change = partial(_located, kind=kind, geography=geography)
+    # Never on a cluster: this takes less time than sending the zones there would.
+    here = Compute(workers=ledger.compute.workers)
+    folder = ledger.derived / "located" / kind.kind
+    return parts.derive(rows, change, geography.key, folder, here, "locating", "threads")
+
+
+def tokenise(rows: list[Part], words: WordLists, folder: Path, compute: Compute) -> list[Part]:
+    how = fingerprint(words, code_fingerprint(PACKAGE / "features/text"))
+    # In pieces, so that a single new month keeps more than one core busy.
+    pieces = [piece for part in rows for piece in part.split(_HEAVY_POSTS)]
+    new = sum(part.row_count for part in pieces if not part.derived(folder, how).path.exists())
+    return parts.derive(
+        pieces,
+        partial(_with_tokens, words=words),
+        how,
+        folder,
+        compute,
+        "tokenising posts",
+        "processes" if new > _HEAVY_POSTS else "in_turn",
+        _TEXT_BATCH_ROWS,
+    )
+
+
+def _located(rows: pa.Table, file_key: str, kind: type[Monthly], geography: Geography) -> pa.Table:
+    return kind.locate(rows, geography).append_column("file_key", pa.repeat(file_key, len(rows)))
+
+
+def _with_tokens(posts: pa.Table, file_key: str, words: WordLists) -> pa.Table:
+    analysed = analyse(posts["text"].to_pylist(), words)
+    posts = posts.drop_columns("text")
+    return pa.table(posts.columns + analysed.columns, posts.column_names + analysed.column_names)

@@ -1,0 +1,63 @@
+"""The city's zones, from the rows of its zone files."""
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from mixfunc_assets import limits
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.reading import antimeridian
+from mixfunc_assets.reading.grid import Grid
+from mixfunc_assets.reading.tiling import tile
+from mixfunc_assets.settings.sources import Zones
+
+
+def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
+    """The rows with an `outcome`, and with their row number as the id where none is given."""
+    is_area = shapely.area(shapely.from_wkb(rows["geometry"].to_numpy(object))) > 0
+    ids = rows["id"] if has_ids else pd.Series(np.arange(1, len(rows) + 1), rows.index).astype(str)
+    outcome = np.select([~is_area, ids.isna()], ["not_a_polygon", "no_id"], "kept")
+    return rows.assign(id=ids, outcome=outcome)
+
+
+def outlines(rows: pd.DataFrame, settings: Zones) -> pd.DataFrame:
+    """The kept rows, or the tiles of a grid over them or over the bounding box."""
+    if settings.bbox:
+        west, south, east, north = settings.bbox
+        box = shapely.box(west, south, east if west < east else east + 360, north)
+        return tile(antimeridian.cut(np.array([box]))[0], settings)
+    kept = rows[rows["outcome"] == "kept"]
+    return tile(_one_area(kept["geometry"]), settings) if settings.grid and len(kept) else kept
+
+
+def merge(rows: pd.DataFrame, cell_metres: float) -> pd.DataFrame:
+    """One row per id, in the order of the file, with its centre in the grid's metres."""
+    by_id = rows.groupby("id", sort=False)
+    if not 0 < by_id.ngroups <= limits.ZONES:
+        raise MixfuncError(
+            f"The zones hold {by_id.ngroups:,} polygons with an id; 1 to {limits.ZONES:,} are "
+            "needed.\nCheck files and columns under [zones]."
+        )
+    shapes = np.array([_one_area(parts) for _, parts in by_id["geometry"]])
+    projected = Grid.around(shapes, cell_metres).project(shapes)
+    centres = shapely.centroid(projected)
+    names = by_id["name"].first()
+    return pd.DataFrame(
+        {
+            "zone_number": np.arange(len(shapes), dtype=np.int16),
+            "zone_id": names.index,
+            "name": [
+                name if isinstance(name, str) and name else id_ for id_, name in names.items()
+            ],
+            "x_metres": shapely.get_x(centres),
+            "y_metres": shapely.get_y(centres),
+            "area_km2": shapely.area(projected) / 1e6,
+            "geometry": shapely.to_wkb(shapes),
+        }
+    )
+
+
+def _one_area(parts: pd.Series) -> shapely.Geometry:
+    pieces = shapely.get_parts(shapely.get_parts(shapely.from_wkb(parts)))
+    polygons = pieces[shapely.area(pieces) > 0]
+    return polygons[0] if len(polygons) == 1 else shapely.union_all(polygons)

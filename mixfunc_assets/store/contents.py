@@ -1,0 +1,30 @@
+"""Knowing files by their content, without going through the unchanged ones again."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from mixfunc_assets import atomic
+from mixfunc_assets.fingerprints import file_fingerprint, fingerprint
+from mixfunc_assets.progress import track
+from mixfunc_assets.reading.files import parts_of, stamp
+
+
+def content_keys(paths: Sequence[Path], memory: Path) -> list[str]:
+    known = json.loads(memory.read_text()) if memory.exists() else {}
+    versions = [fingerprint(str(path), stamp(path)) for path in paths]
+    keys = [
+        known.get(version) or _content(path)
+        for path, version in track(zip(paths, versions, strict=True), "comparing files", len(paths))
+    ]
+    atomic.write_text(memory, json.dumps(dict(zip(versions, keys, strict=True))))
+    return keys
+
+
+def _content(path: Path) -> str:
+    if path.is_dir():
+        # Only the photos' EXIF data is read here, which is quicker than going through them all.
+        return fingerprint(
+            path.name, [str(p.relative_to(path)) for p in parts_of(path)], stamp(path)
+        )
+    return fingerprint(*map(file_fingerprint, parts_of(path)))

@@ -1,0 +1,114 @@
+"""The private DuckDB file in which dbt and the learning steps work. It holds only derived data."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import loky
+import pandas as pd
+import pyarrow as pa
+
+from mixfunc_assets import atomic
+from mixfunc_assets.fingerprints import fingerprint
+from mixfunc_assets.store.dictionary import identifier, published_tables
+from mixfunc_assets.store.folder import Warehouse
+
+# The key in a frame's `attrs` under which it says why it is empty.
+LEFT_OUT = "left_out"
+_MEMORY_LIMIT = "1200MB"
+# Each thread needs its part of that limit, so a machine with many cores would run out of it.
+_THREADS = min(loky.cpu_count(), 4)
+_BOOKKEEPING = """
+create table built_months (name text, month text, inputs text);
+create table reasons (name text, reason text);
+create schema past;
+create table past.reasons as from reasons;
+"""
+
+
+def literal(value: object) -> str:
+    """Text as an SQL string, for the statements that take no parameters."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def left_out(reason: str, like: pd.DataFrame | None = None) -> pd.DataFrame:
+    """An empty table that says why it is empty."""
+    rows = pd.DataFrame() if like is None else like.iloc[:0]
+    rows.attrs[LEFT_OUT] = reason
+    return rows
+
+
+@dataclass(frozen=True)
+class Database:
+    path: Path
+    # `past` holds the tables of an earlier window. Those that it lacks are found in `main`.
+    schema: str = "main"
+
+    @classmethod
+    def of(cls, warehouse: Warehouse) -> "Database":
+        return cls(warehouse.build_folder / "build.duckdb")
+
+    def create(self) -> None:
+        folder = self.path.parent
+        if not self.path.exists():
+            atomic.keep_only([], among=folder.parent.glob("*"))
+            with atomic.replacing(self.path) as draft, duckdb.connect(draft) as connection:
+                connection.execute(_BOOKKEEPING)
+
+    @contextmanager
+    def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Opening the file takes ten times as long as one more connection inside this block."""
+        with duckdb.connect(self.path) as connection:
+            connection.execute(
+                f"set memory_limit = '{_MEMORY_LIMIT}'; set threads = {_THREADS}; "
+                f"set search_path = '{self.schema},main'"
+            )
+            yield connection
+
+    def query(self, sql: str, *parameters: object) -> pd.DataFrame:
+        with self.connect() as connection:
+            # By way of Arrow, which gives blobs as bytes and text without Python objects.
+            table = connection.sql(sql, params=parameters or None).to_arrow_table()
+        return pd.DataFrame(table.to_pandas())
+
+    def read(
+        self, table: str, any_order: bool = False, columns: Sequence[str] = ()
+    ) -> pd.DataFrame:
+        """By default sorted, which learning needs in order to be reproducible."""
+        wanted = ", ".join(map(identifier, columns)) or "*"
+        order = "" if any_order else "order by all"
+        return self.query(f"select {wanted} from {identifier(table)} {order}")
+
+    def write(self, table: str, rows: pd.DataFrame) -> None:
+        """A published table that is left out keeps its columns, for the models that read it."""
+        name, reason = f"{self.schema}.{identifier(table)}", rows.attrs.get(LEFT_OUT)
+        with self.connect() as connection:
+            connection.begin()
+            connection.execute("delete from reasons where name = ?", [table])
+            if reason:
+                connection.execute("insert into reasons values (?, ?)", [table, reason])
+                described = published_tables().get(table)
+                columns = described.declaration if described else "nothing integer"
+                connection.execute(f"create or replace table {name} ({columns})")
+            else:
+                connection.register("new_rows", pa.Table.from_pandas(rows, preserve_index=False))
+                connection.execute(f"create or replace table {name} as from new_rows")
+            connection.commit()
+
+    def types(self, table: str) -> dict[str, str]:
+        with self.connect() as connection:
+            relation = connection.sql(f"from {identifier(table)}")
+            return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    def reasons(self) -> dict[str, str]:
+        """Why each table that was left out is empty."""
+        with self.connect() as connection:
+            return dict(connection.sql("from reasons").fetchall())
+
+    def digest(self, table: str) -> str:
+        """Names a table's columns and content, whatever the order of its rows."""
+        with self.connect() as connection:
+            rows = connection.sql(f"select count(*), sum(hash(t)) from {identifier(table)} as t")
+            return fingerprint(rows.fetchall(), self.types(table), self.reasons().get(table))

@@ -1,0 +1,153 @@
+"""Which files have been read. A file is known by its content, so only changes cost time."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mixfunc_assets import atomic
+from mixfunc_assets.compute import run_all
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
+from mixfunc_assets.reading.copies import find_copies
+from mixfunc_assets.reading.files import SourceFile, city_files
+from mixfunc_assets.reading.landing import UNDATED, Landed, land
+from mixfunc_assets.settings import City
+from mixfunc_assets.store.contents import content_keys
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.store.parts import Part
+
+READ = "read"
+_NOT_ABOUT_READING = {"files", "classes", "grid", "size_metres", "h3_resolution"}
+_COLUMNS = {
+    "file": "str",
+    "source_number": "int32",
+    "file_key": "str",
+    "month": "str",
+    "outcome": "str",
+    "row_count": "int64",
+    "lines": pd.ArrowDtype(pa.list_(pa.int64())),
+}
+
+
+class Ledger:
+    def __init__(self, city: City, warehouse: Warehouse, kind: str) -> None:
+        self._city = city
+        self._kind = kind
+        self.sources: list[Any] = [source for source in city.sources if source.kind == kind]
+        self.home, self.derived, self.compute = city.path.parent, warehouse.derived, city.compute
+        self._folder = warehouse.derived / "read" / kind
+        self._known_content = warehouse.derived / "read" / f"{kind}.json"
+
+    def update(self, derived: pd.DataFrame | None = None) -> tuple[pd.DataFrame, list[str]]:
+        """Read what is new. Returns a row per file, month and outcome, and the files just read.
+
+        Rows whose outcome is `READ` go on to be judged; the others are rejected already.
+        `derived` lists parts that were made from another kind of source.
+        """
+        files = city_files(self._city, self._kind)
+        keys = self._keys(files)
+        new = {
+            key: file
+            for key, file in zip(keys, files, strict=True)
+            if not (self._folder / key).exists()
+        }
+        timezone = self._city.city.timezone
+        tasks = [partial(land, file, timezone, self._folder / key) for key, file in new.items()]
+        run_all(tasks, self._city.compute, f"reading {self._kind}", "threads")
+
+        rows = pd.concat([self._account(files, keys), derived], ignore_index=True)
+        if files or (derived is not None and self._kind in self._city.kinds):
+            self._refuse_empty_source(rows)
+        wanted = (self._folder / key for key in {*keys, *rows["file_key"]})
+        atomic.keep_only(wanted, among=self._folder.glob("*"))
+        return rows, [file.name for file in new.values()]
+
+    def part(self, file_key: str, month: str) -> Path:
+        return self._folder / file_key / f"{month}.parquet"
+
+    def parts(self, files: pd.DataFrame) -> list[Part]:
+        rows = files.loc[files["outcome"] == READ, ["file_key", "month", "row_count"]].to_numpy()
+        return [Part(key, month, count, self.part(key, month)) for key, month, count in rows]
+
+    def empty_part(self, rows: pa.Table) -> Part:
+        key = fingerprint(rows.schema, code_fingerprint(PACKAGE / "sources"))
+        with atomic.replacing(self.part(key, "none")) as draft:
+            pq.write_table(rows, draft)
+        return Part(key, "none", 0, self.part(key, "none"))
+
+    def undated_rows(self, files: pd.DataFrame) -> pd.DataFrame:
+        """All rows of a kind of source that has no times, with the file of each."""
+        parts = files[files["outcome"] == READ].sort_values(["source_number", "file"])
+        if parts.empty:
+            return pd.DataFrame({"file": [], "id": [], "geometry": []}, dtype="str")
+        rows = pd.concat(
+            [
+                pq.read_table(self.part(key, UNDATED))
+                .to_pandas()
+                .assign(file=file, source_number=number)
+                for file, number, key in parts[["file", "source_number", "file_key"]].to_numpy()
+            ],
+            ignore_index=True,
+        )
+        return rows.reset_index(names="row_number")
+
+    def _keys(self, files: list[SourceFile]) -> list[str]:
+        contents = content_keys([file.path for file in files], self._known_content)
+        code = code_fingerprint(PACKAGE / "reading", PACKAGE / "sources")
+        return [
+            fingerprint(
+                content,
+                file.source.model_dump(exclude=_NOT_ABOUT_READING),
+                file.source.time_role and self._city.city.timezone,
+                code,
+            )
+            for file, content in zip(files, contents, strict=True)
+        ]
+
+    def _account(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
+        months = {*self._city.city.months, UNDATED}
+        read = [Landed.load(self._folder / key) for key in keys]
+        copies = find_copies([landed.contents for landed in read])
+        rows: list[tuple] = []
+        for at, (file, key, landed) in enumerate(zip(files, keys, read, strict=True)):
+            about = (file.name, file.source_number, key)
+            for month, count in landed.rows_by_month.items():
+                if (at, month) in copies:
+                    outcome = "duplicate_file"
+                else:
+                    outcome = READ if month in months else "outside_months"
+                rows.append((*about, month, outcome, count, []))
+            for reason, count in landed.rejected.items():
+                rows.append((*about, None, reason, count, landed.rejected_lines[reason]))
+        return self.as_table(rows)
+
+    @staticmethod
+    def as_table(rows: list[tuple]) -> pd.DataFrame:
+        return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+    def _refuse_empty_source(self, rows: pd.DataFrame) -> None:
+        if (rows["outcome"] == READ).any():
+            return
+        if rows.empty:
+            raise MixfuncError(f"The files hold no {self._kind.replace('_', ' ')}.")
+        found, wanted = rows["month"].dropna(), self._city.city.months
+        raise MixfuncError(
+            f"The {self._kind} date from {found.min()} to {found.max()}, and none from "
+            f"{wanted[0]} to {wanted[-1]}.\nSet first_month and last_month under [city]."
+        )
+
+
+Ledgers = dict[str, Ledger]
+
+
+def of_all_kinds(files: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(rows.astype(_COLUMNS).assign(source=kind) for kind, rows in files.items())
+
+
+def outcomes(rows: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    stacked = pd.concat(own[["file", "outcome"]].assign(source=kind) for kind, own in rows.items())
+    return stacked.astype("str").value_counts().reset_index(name="row_count")

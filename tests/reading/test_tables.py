@@ -1,0 +1,182 @@
+"""A table gives the same rows however it was saved."""
+
+import csv
+import gzip
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+from helpers import read
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mixfunc_assets import limits
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.reading.formats import Request, delimited
+from mixfunc_assets.reading.values import numbers
+from mixfunc_assets.settings.sources import LandUse, Posts
+
+ROLES = ["user", "time", "lon", "lat", "text"]
+NAMED = Posts(files="x", columns={role: role for role in ROLES})
+BY_POSITION = Posts(files="x", columns={role: index + 1 for index, role in enumerate(ROLES)})
+TEXTS = [
+    "今天去公园跑步，天气很好",
+    'She said "go", and left; fast',
+    "two\nlines",
+    "晚上和朋友一起吃火锅",
+]
+CLEAN = pd.DataFrame(
+    {
+        "user": [4, 5, 6, 7],
+        "time": pd.date_range("2016-10-25 21:05", periods=4, freq="h"),
+        "lon": [-73.98, -73.975, -74.001, -73.9],
+        "lat": [40.75, 40.762, 40.7, 40.8],
+        "text": TEXTS,
+    }
+)
+CSV = CLEAN.to_csv(index=False)
+
+
+def written(save):
+    buffer = io.BytesIO()
+    save(buffer)
+    return buffer.getvalue()
+
+
+def zipped(members):
+    def save(buffer):
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+
+    return written(save)
+
+
+FORMS = {
+    "clean": CSV.encode(),
+    "tabs": CLEAN.to_csv(index=False, sep="\t").encode(),
+    "semicolons and decimal commas": CLEAN.to_csv(index=False, sep=";", decimal=",").encode(),
+    "all quoted": CLEAN.to_csv(index=False, quoting=csv.QUOTE_ALL).encode(),
+    "BOM": CSV.encode("utf-8-sig"),
+    "UTF-16": CSV.encode("utf-16"),
+    "UTF-16 without a mark": CSV.encode("utf-16-le"),
+    "GB18030": CSV.encode("gb18030"),
+    "CRLF": CSV.replace("\n", "\r\n").encode(),
+    "CR": CSV.replace("\n", "\r").encode(),
+    "title and empty rows": f"Posts, October\n,,,,\n\n{CSV}\n,,,,\n\n".encode(),
+    "other case and spaces": CLEAN.rename(columns=lambda n: f" {n.upper()} ")
+    .to_csv(index=False)
+    .encode(),
+    "ids as floats": CLEAN.astype({"user": float}).to_csv(index=False).encode(),
+    "other order": CLEAN.iloc[:, ::-1].to_csv().encode(),
+    "gzip": gzip.compress(CSV.encode()),
+    "zip": zipped(
+        {"a.csv": CLEAN[:2].to_csv(), "b.csv": CLEAN[2:].to_csv(), "__MACOSX/._a.csv": "x"}
+    ),
+    "xlsx": written(lambda buffer: CLEAN.to_excel(buffer, startrow=2, engine="xlsxwriter")),
+    "Parquet": written(CLEAN.astype({"user": float}).to_parquet),
+    "JSON Lines": CLEAN.to_json(orient="records", lines=True, date_format="iso").encode(),
+}
+
+
+def assert_clean(rows):
+    expected = CLEAN.astype({"user": str})
+    pd.testing.assert_frame_equal(rows[ROLES], expected, check_dtype=False)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_rows(tmp_path, form):
+    (tmp_path / "posts.csv").write_bytes(FORMS[form])
+    rows, rejected = read(tmp_path / "posts.csv", NAMED)
+    assert_clean(rows)
+    assert not rejected
+
+
+@pytest.mark.parametrize("header", [True, False])
+def test_positions_work_with_and_without_a_header(tmp_path, header):
+    CLEAN.to_csv(tmp_path / "posts.txt", index=False, header=header)
+    rows, rejected = read(tmp_path / "posts.txt", BY_POSITION)
+    assert_clean(rows)
+    assert not rejected
+
+
+def test_a_malformed_row_is_found_by_line_and_swallows_nothing(tmp_path):
+    texts = ["fine", '"never closed', "fine", "too\tmany", 'closed at last"', "fine"]
+    lines = [f"1\t2016-10-25 21:05\t-73.9\t40.7\t{text}" for text in texts]
+    (tmp_path / "posts.tsv").write_text(
+        "\n".join([*lines, "1\tlater\t-73.9\t40.7\tfine", "1\t2016"])
+    )
+    rows, rejected = read(tmp_path / "posts.tsv", BY_POSITION)
+    assert rows["text"].tolist() == [text for text in texts if "\t" not in text]
+    assert rejected == {"malformed": [4, 8], "bad_time": [7]}
+
+
+@given(
+    st.lists(
+        st.text('ab ,;"\n', max_size=12).map(lambda text: f"x{text}x"), min_size=1, max_size=30
+    ),
+    st.integers(1, 9),
+)
+def test_what_a_csv_writer_wrote_is_read_back_across_blocks(texts, block_lines):
+    text = CLEAN.iloc[[0] * (len(texts) + 4)].assign(text=["first"] * 4 + texts).to_csv(index=False)
+    lines = text.splitlines(keepends=True)
+    blocks = [
+        lines[:5],
+        *(lines[at : at + block_lines] for at in range(5, len(lines), block_lines)),
+    ]
+    batches = list(delimited.read(map("".join, blocks), Request(NAMED)))
+    assert [cell for batch in batches for cell in batch.table["text"].to_pylist()][4:] == texts
+
+
+def test_nested_json_keys_and_pairs(tmp_path):
+    post = {
+        "created_at": "Fri Oct 11 21:25:07 +0800 2013",
+        "text": "hi",
+        "geo": {"coordinates": [39.9, 116.4]},
+    }
+    (tmp_path / "posts.json").write_text(
+        f"{json.dumps(post)}\n{{broken\n{json.dumps(post | {'geo': None})}"
+    )
+    source = Posts(
+        files="x", columns={"time": "created_at", "text": "text", "lat_lon": "geo.coordinates"}
+    )
+    rows, rejected = read(tmp_path / "posts.json", source, "Asia/Shanghai")
+    assert (rows["lon"][0], rows["time"][0].hour, rows["lon"].isna()[1]) == (116.4, 21, True)
+    assert rejected == {"malformed": [2]}
+
+
+def test_thousands_separators_are_read_only_when_certain(tmp_path):
+    assert numbers(pd.array(["1,234.5", "2,000"], "str").__arrow_array__(), None).tolist() == [
+        1234.5,
+        2000,
+    ]
+    (tmp_path / "lots.csv").write_text('use,area,x,y\n1,"1,234",10.1,50.1\n1,900,10.2,50.2\n')
+    source = LandUse(
+        files="x",
+        columns={"class": "use", "weight": "area", "lon": "x", "lat": "y"},
+        classes={"a": [1]},
+    )
+    with pytest.raises(MixfuncError, match="thousands separator"):
+        read(tmp_path / "lots.csv", source)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lambda: CSV.encode() + b"x" * (2 * limits.LINE_CHARACTERS), "a line is over the limit"),
+        (lambda: zipped({"a.csv": b"0" * 120 * 2**20}), "unpacks to more than"),
+        (
+            lambda: zipped({f"{n}.csv": "" for n in range(limits.ARCHIVE_MEMBERS + 1)}),
+            "10,000 files",
+        ),
+        (lambda: gzip.compress(CSV.encode() * 50)[:-30], "cannot be read"),
+        (lambda: FORMS["Parquet"][:-20], "cannot be read"),
+        (lambda: CSV.replace("lon,", "x,").encode(), 'no column "lon". It has: user, time, x'),
+    ],
+)
+def test_a_broken_or_oversized_file_is_refused(tmp_path, content, message):
+    (tmp_path / "posts.csv").write_bytes(content())
+    with pytest.raises(MixfuncError, match=message):
+        read(tmp_path / "posts.csv", NAMED)
