@@ -1,9 +1,12 @@
 """The usual notebook recipe, as the baseline. Linear stages are timed on a sample and scaled."""
 
+import sys
 import time
+import types
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
 import jieba
@@ -13,8 +16,6 @@ import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
-
-from mixfunc_assets.features.mobility import import_pecanpy
 
 TAGGED_POSTS, TRAINED_POSTS, TIMED_EPOCHS = 5_000, 40_000, 2
 
@@ -29,6 +30,21 @@ def timed(seconds: dict[str, float], stage: str, factor: float = 1) -> Iterator[
 def join(rows: pd.DataFrame, lon: str, lat: str, zones: gpd.GeoDataFrame) -> pd.Series:
     points = gpd.GeoDataFrame(geometry=gpd.points_from_xy(rows[lon], rows[lat]), crs=4326)
     return gpd.sjoin(points, zones, how="left")["index_right"]
+
+
+def import_pecanpy() -> Any:
+    # pecanpy needs nptyping only for annotations, and nptyping fails on NumPy 2.
+    class Annotation:
+        def __class_getitem__(cls, _: object) -> type:
+            return cls
+
+    stand_in = types.ModuleType("nptyping")
+    names = ("Bool", "Float32", "NDArray", "Shape", "UInt32", "UInt64")
+    vars(stand_in).update(dict.fromkeys(names, Annotation))
+    sys.modules.setdefault("nptyping", stand_in)
+    from pecanpy.pecanpy import SparseOTF
+
+    return SparseOTF
 
 
 def run(folder: Path) -> tuple[dict[str, float], pd.DataFrame]:

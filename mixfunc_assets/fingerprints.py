@@ -21,12 +21,12 @@ DBT_PROJECT = next(
 _CODE_ENDINGS = {".py", ".sql", ".yml", ".txt", ".js", ".css", ".jinja"}
 # Whatever has a say in how files are read, located, tokenised or counted.
 READING_LIBRARIES = (
-    *("affine", "chardet", "duckdb", "geopandas", "h3", "numba", "numpy", "pandas", "pillow"),
+    *("affine", "chardet", "duckdb", "geopandas", "h3", "numpy", "pandas", "pillow"),
     *("pyarrow", "pyogrio", "pyproj", "python-calamine", "rasterio", "rjieba", "shapely"),
     *("simplemma", "textblob", "nltk", "tzdata"),
 )
 LEARNING_LIBRARIES = (
-    *("esda", "gensim", "libpysal", "pecanpy", "scikit-fuzzy", "scikit-learn", "scipy", "torch"),
+    *("esda", "gensim", "libpysal", "scikit-fuzzy", "scikit-learn", "scipy", "torch"),
 )
 
 

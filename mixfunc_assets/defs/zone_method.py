@@ -58,7 +58,7 @@ def dynamics_embeddings(
     return draws.as_table("dynamics", embed_draws(flows, dynamics, intervals, seed))
 
 
-@dg.asset(kinds={"pecanpy"})
+@dg.asset(kinds={"gensim"})
 @or_left_out
 def mobility_embeddings(
     all_od_flows: pd.DataFrame,

@@ -15,7 +15,7 @@ from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.dictionary import Table, published_tables
 from mixfunc_assets.store.folder import FORMAT_VERSION, Warehouse
 
-_LIBRARIES = ("dagster", "dbt-core", "duckdb", "torch", "gensim", "pecanpy", "scikit-fuzzy")
+_LIBRARIES = ("dagster", "dbt-core", "duckdb", "torch", "gensim", "scikit-fuzzy")
 _RESULTS = ("zone_functions", "cell_functions")
 
 

@@ -9,6 +9,7 @@ from sklearn.metrics import silhouette_score
 
 from mixfunc_assets.features import dynamics, mobility, semantics
 from mixfunc_assets.features.tcn import Encoder
+from mixfunc_assets.features.walks import random_walks
 from mixfunc_assets.settings.model import Dynamics, Mobility, Semantics
 
 ZONES = [f"{number:02d}" for number in range(20)]
@@ -52,22 +53,29 @@ def test_communities_of_trips_embed_apart():
     flows = pd.DataFrame(
         [*rows, ("alone", "alone", 9)], columns=["origin_zone_id", "destination_zone_id", "trips"]
     )
-    vectors = mobility.embed(flows, Mobility(), seed=0)
+    vectors = mobility.embed(flows, Mobility(walks=40), seed=0)
     assert list(vectors.index) == ZONES
+    assert vectors.equals(mobility.embed(flows, Mobility(walks=40), seed=0))
     assert separation(vectors) > 0.5
 
 
-def test_walks_follow_weights_direction_and_q():
-    # After 0 -> 1, node 2 is also a neighbour of 0, and node 3 is not.
-    edges = {(0, 1): 1e6, (0, 2): 1, (1, 2): 1, (1, 3): 2}
-    graph = sparse.csr_array(
-        (np.float32(list(edges.values())), np.array(list(edges)).T), shape=(4, 4)
-    )
-    for q, chance in ((0.5, 0.8), (2, 0.5)):
-        walks = mobility.random_walks(graph, Mobility(walks=3000), q, np.random.default_rng(0))
-        assert np.mean([w == [0, 1, 3] for w in walks if w[0] == 0]) == pytest.approx(
-            chance, abs=0.03
-        )
+@pytest.mark.parametrize(("p", "q"), [(1, 0.5), (1, 2), (0.25, 3), (1e9, 1e9), (1e-9, 1)])
+def test_a_step_follows_node2vecs_definition(p, q):
+    # After 0 -> 1, node 0 is the way back, 2 is a neighbour of 0, and 3 only leads to 0.
+    weights = np.zeros((6, 6))
+    weights[0, [1, 2]], weights[1, [0, 2, 3, 4]], weights[3, 0] = (3, 1), (4, 1, 2, 3), 1
+    starts = np.zeros(20_000, int)
+    walks = random_walks(sparse.csr_array(weights), starts, 3, p, q, np.random.default_rng(0))
+    odds = np.array([4 / p, 1, 2 / q, 3 / q])
+    expected = {(0, 1, to): 0.75 * odds[at] / odds.sum() for at, to in enumerate([0, 2, 3, 4])}
+    found = pd.Series(map(tuple, walks)).value_counts(normalize=True).to_dict()
+    assert dict.fromkeys(expected, 0) | found == pytest.approx(expected | {(0, 2): 0.25}, abs=0.012)
+
+
+def test_a_walk_goes_on_where_every_way_is_all_but_barred():
+    ring = sparse.csr_array(np.roll(np.eye(4), 1, axis=1))
+    walks = random_walks(ring, np.array([0, 2]), 5, 1, 1e12, np.random.default_rng(0))
+    assert walks == [[0, 1, 2, 3, 0], [2, 3, 0, 1, 2]]
 
 
 def test_zones_with_the_same_topics_embed_together():
