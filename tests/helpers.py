@@ -48,6 +48,10 @@ def small_city(folder, model="", zones=16, **options):
     return settings
 
 
+def drop_last_rows(path, count):
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-count]))
+
+
 def run(settings, root=None):
     """Run in this process, which saves the imports. Returns the warehouse's folder."""
     city = load_city(settings)

@@ -33,7 +33,9 @@ class Tables(dg.IOManager):
                 is_optional = context.dagster_type.typing_type == pd.DataFrame | None
                 return None if is_optional else left_out(reason, self.database.read(name))
             columns = (context.definition_metadata or {}).get("columns", ())
-            return self.database.read(name, name in _ANY_ORDER, columns)
+            rows = self.database.read(name, name in _ANY_ORDER, columns)
+        self.database.free_memory()
+        return rows
 
     def handle_output(self, context: dg.OutputContext, rows: pd.DataFrame) -> None:
         name = context.asset_key.path[-1]

@@ -1,5 +1,7 @@
 """What an asset can take besides tables, each by the name of its parameter."""
 
+from collections.abc import Iterator
+
 import dagster as dg
 
 from mixfunc_assets.features.text.word_lists import WordLists
@@ -30,9 +32,10 @@ def settings_of(city: City) -> dict[str, object]:
 
 def store_of(city: City, warehouse: Warehouse) -> dict[str, object]:
     @dg.resource(required_resource_keys={"freshness"})
-    def database() -> Database:
+    def database() -> Iterator[Database]:
         """The private DuckDB file. Whoever has it holds the warehouse's lock."""
-        return Database.of(warehouse)
+        with Database.of(warehouse).connect():
+            yield Database.of(warehouse)
 
     return {
         "absent": absent_tables(city),

@@ -1,7 +1,7 @@
 """The private DuckDB file in which dbt and the learning steps work. It holds only derived data."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,6 +66,11 @@ class Database:
                 f"set search_path = '{self.schema},main'"
             )
             yield connection
+
+    def free_memory(self) -> None:
+        """DuckDB keeps what it has read up to its limit, and learning needs that memory."""
+        with self.connect() as connection, suppress(duckdb.OutOfMemoryException):
+            connection.execute("set memory_limit = '100MB'")
 
     def query(self, sql: str, *parameters: object) -> pd.DataFrame:
         with self.connect() as connection:

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 import dagster as dg
 import psutil
 import pytest
-from helpers import query, shares, small_city
+from helpers import drop_last_rows, query, small_city
 from ui_process import descendants, in_background, stop, wait_for
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from mixfunc_assets.defs.instance import open_instance
+from mixfunc_assets.defs.refreshing import report_files
 from mixfunc_assets.settings import load_city
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.freshness import Freshness
@@ -72,46 +73,66 @@ def finished(instance, **tags):
     return runs if runs and all(run.is_finished for run in runs) else None
 
 
+def departures(warehouse):
+    return query(warehouse.root, "from zones")["departures"].sum()
+
+
+def stale(graphql):
+    nodes = graphql("{ assetNodes { assetKey { path } staleStatus isMaterializable } }")
+    own = [node for node in nodes["assetNodes"] if node["isMaterializable"]]
+    return {node["assetKey"]["path"][0] for node in own if node["staleStatus"] != "FRESH"}
+
+
+def switch_sensor(instance, status):
+    [state] = [s for s in instance.all_instigator_state() if s.instigator_name == "new_files"]
+    instance.update_instigator_state(state.with_status(type(state.status)[status]))
+
+
 def test_sensor_backfill_and_schedule(tmp_path):
     settings, warehouse = small_city(tmp_path), Warehouse(tmp_path / "warehouse")
+    may = (tmp_path / "trips/2024-05.csv").rename(tmp_path / "later.csv")
     with open_instance(warehouse) as instance:
         with serving(settings, stop_with=signal.SIGTERM) as graphql:
             [run] = wait_for(lambda: finished(instance, sensor_name="new_files"))
             assert run.is_success
             assert Freshness(load_city(settings), warehouse).is_current
-            materialize_all(warehouse, instance, graphql)
+            assert not stale(graphql)
+
+            # With the sensor off, March is corrected and May arrives. The backfill omits May.
+            switch_sensor(instance, "STOPPED")
+            drop_last_rows(tmp_path / "trips/2024-03.csv", 100)
+            may.rename(tmp_path / "trips/2024-05.csv")
+            report_files(instance, Freshness(load_city(settings), warehouse))
+            assert "trips_files" in stale(graphql)
+            backfill_all(instance, graphql, ["2024-03", "2024-04"])
+            assert departures(warehouse) == 3 * 6000 - 100
+            assert Freshness(load_city(settings), warehouse).is_current
+            assert not stale(graphql)
 
         # The daemon is down over the first of the month, and a month's file is corrected.
         past = time.time() - 35 * 86400
-        for state in instance.all_instigator_state():
-            assert state.is_running
-            if state.instigator_name == "monthly_refresh":
-                data = state.instigator_data._replace(
-                    start_timestamp=past, last_iteration_timestamp=past
-                )
-                instance.update_instigator_state(state.with_data(data))
-        april = tmp_path / "trips/2024-04.csv"
-        april.write_text("".join(april.read_text().splitlines(keepends=True)[:-10]))
+        [state] = [s for s in instance.all_instigator_state() if s.instigator_name != "new_files"]
+        assert state.is_running
+        data = state.instigator_data._replace(start_timestamp=past, last_iteration_timestamp=past)
+        instance.update_instigator_state(state.with_data(data))
+        drop_last_rows(tmp_path / "trips/2024-04.csv", 10)
         with serving(settings, stop_with=signal.SIGKILL):
             [run] = wait_for(lambda: finished(instance, schedule_name="monthly_refresh"))
         assert run.is_success
-        assert query(warehouse.root, "from zones")["departures"].sum() == 3 * 6000 - 10
+        assert departures(warehouse) == 3 * 6000 - 110
 
 
-def materialize_all(warehouse, instance, graphql):
-    """The UI's button launches a backfill of every asset. It publishes the same shares."""
-    before, published_at = shares(warehouse.root), warehouse.published.stat().st_mtime_ns
+def backfill_all(instance, graphql, months):
+    """What the UI's button "Materialize all" launches."""
     nodes = graphql("{ assetNodes { isMaterializable assetKey { path } } }")["assetNodes"]
     launched = graphql(
         "mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) "
         "{ ... on LaunchBackfillSuccess { backfillId } ... on PythonError { message } } }",
         p={
             "assetSelection": [node["assetKey"] for node in nodes if node["isMaterializable"]],
-            "partitionNames": ["2024-03", "2024-04", "2024-05"],
+            "partitionNames": months,
         },
     )
     backfill = launched["launchPartitionBackfill"]["backfillId"]
     wait_for(lambda: instance.get_backfill(backfill).status.name != "REQUESTED", 600)
     assert instance.get_backfill(backfill).status.name == "COMPLETED_SUCCESS"
-    assert warehouse.published.stat().st_mtime_ns > published_at
-    assert shares(warehouse.root).equals(before)
