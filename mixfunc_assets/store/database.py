@@ -76,7 +76,11 @@ class Database:
         with self.connect() as connection:
             # By way of Arrow, which gives blobs as bytes and text without Python objects.
             table = connection.sql(sql, params=parameters or None).to_arrow_table()
-        return pd.DataFrame(table.to_pandas())
+        # DuckDB's sums of integers would arrive as Python's decimals.
+        types = [
+            f.with_type(pa.float64()) if pa.types.is_decimal(f.type) else f for f in table.schema
+        ]
+        return pd.DataFrame(table.cast(pa.schema(types)).to_pandas())
 
     def read(
         self, table: str, any_order: bool = False, columns: Sequence[str] = ()
