@@ -65,8 +65,8 @@ def dbt(
             database = Database.of(warehouse)
             if not only_reads:
                 # Options such as --empty leave tables that no result may be made from.
-                freshness.forget(names := refresher.names(models))
-                monthly.forget(database, sorted(names))
+                freshness.forget(refresher.names(models))
+                monthly.distrust(database)
             with database.connect():
                 return _succeeded(project.invoke(arguments))
     # It runs until it is stopped, and so must not hold the lock.

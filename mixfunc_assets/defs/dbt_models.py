@@ -51,6 +51,7 @@ def _models(dbt: Dbt, tag: str, months: dg.PartitionsDefinition | None) -> dg.As
         names = sorted(key.path[0] for key in context.selected_asset_keys)
         checks = {key.name: key for key in context.selected_asset_check_keys}
         with database.connect():
+            monthly.forget_if_distrusted(database)
             before = {name: monthly.recipes(database, name) for name in names if months}
             results = dbt.run("build", [*names, *checks])
             # In dbt's order: Dagster refuses an asset that comes before its dependency.

@@ -99,6 +99,7 @@ class Refresher:
     def _selected(self, run: dg.DagsterRun) -> set[str]:
         """A re-execution has the selection of its first run, but only some of the steps."""
         keys = self._assets.materializable_asset_keys
+        keys = keys & self.definitions.resolve_job_def(run.job_name).asset_layer.selected_asset_keys
         if run.asset_selection is not None:
             keys = keys & run.asset_selection
         if steps := run.step_keys_to_execute:

@@ -44,6 +44,16 @@ def recipes(database: Database, name: str) -> dict[str, str]:
     return dict(rows.to_numpy())
 
 
-def forget(database: Database, names: list[str]) -> None:
+def distrust(database: Database) -> None:
+    """Before dbt runs with options of the user's, under which a month may come out incomplete."""
     with database.connect() as connection:
-        connection.execute("update built_months set inputs = 'unknown' where name in ?", [names])
+        connection.execute("insert into built_months (name) values ('distrusted')")
+
+
+def forget_if_distrusted(database: Database) -> None:
+    with database.connect() as connection:
+        connection.execute("""
+            update built_months set inputs = 'unknown'
+            where name not like 'located_%' and 'distrusted' in (select name from built_months);
+            delete from built_months where name = 'distrusted'
+        """)
