@@ -10,7 +10,7 @@ import duckdb
 import pandas as pd
 
 from mixfunc_assets.runs import refresh
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 
 pd.set_option("display.width", 200, "display.max_columns", 30, "display.max_rows", 200)

@@ -122,7 +122,7 @@ def init(
 def check(settings: Settings, warehouse: Folder = None) -> None:
     """Show how a sample of each source is read, and what is wrong."""
     from mixfunc_assets.onboarding.checking import check_city
-    from mixfunc_assets.settings import load_city
+    from mixfunc_assets.sources import load_city
 
     faults = 0
     for verdict in check_city(load_city(settings)):
@@ -224,7 +224,7 @@ def _step_printer() -> Callable[[str], None]:
 
 
 def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":
-    from mixfunc_assets.settings import load_city
+    from mixfunc_assets.sources import load_city
     from mixfunc_assets.store import owner
     from mixfunc_assets.store.folder import Warehouse
 

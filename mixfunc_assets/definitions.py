@@ -6,7 +6,7 @@ from pathlib import Path
 from dagster import Definitions
 
 from mixfunc_assets.defs import graph
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store import owner
 from mixfunc_assets.store.folder import Warehouse
 

@@ -10,7 +10,7 @@ from mixfunc_assets.demo.city import write_city
 from mixfunc_assets.demo.plan import Plan
 from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.runs import refresh
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 
 COMMAND = [sys.executable, "-m", "mixfunc_assets"]

@@ -3,8 +3,9 @@ import re
 import pydantic
 
 from mixfunc_assets.fingerprints import PACKAGE
-from mixfunc_assets.settings import Compute, Model, load_city
-from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.settings import Compute, Model
+from mixfunc_assets.sources import load_city
+from mixfunc_assets.sources.zones import Zones
 from mixfunc_assets.store import dictionary
 
 

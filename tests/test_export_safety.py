@@ -13,7 +13,7 @@ import shapely
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.export import geopackages
 from mixfunc_assets.export.protection import refuse_as_settings, refuse_targets
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 
 SETTINGS = """

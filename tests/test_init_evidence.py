@@ -11,10 +11,10 @@ import shapely
 from helpers import read
 
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.guessing.classes import match_classes
 from mixfunc_assets.onboarding.checking import check_city
-from mixfunc_assets.onboarding.classes import match_classes
 from mixfunc_assets.onboarding.drafting import Draft
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 
 CHICAGO, BEIJING, SEOUL = (
     (-87.7, 41.8, "America/Chicago"),

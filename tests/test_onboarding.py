@@ -13,7 +13,7 @@ from mixfunc_assets.demo.trips import draw_trips
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.onboarding.checking import check_city
 from mixfunc_assets.onboarding.drafting import Draft
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 
 ROLES = ["start_time", "end_time", "origin_lon", "origin_lat", "destination_lon", "destination_lat"]
 LAYOUTS = {

@@ -16,7 +16,7 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.export import files, queries
 from mixfunc_assets.report import page as report
 from mixfunc_assets.report.results import Results
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.results import open_results
 

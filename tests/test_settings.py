@@ -3,7 +3,7 @@ import re
 import pytest
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 
 CITY = """
 [city]

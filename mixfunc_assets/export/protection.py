@@ -12,6 +12,7 @@ from pathlib import Path
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.files import find_files, is_photo, parts_of
 from mixfunc_assets.settings import City, Source
+from mixfunc_assets.sources import KINDS
 from mixfunc_assets.store.folder import Warehouse, is_written_by_mixfunc
 
 
@@ -46,7 +47,7 @@ def _holds_settings(path: Path) -> bool:
         return True
     with suppress(tomllib.TOMLDecodeError):
         tables = {key for key, value in tomllib.loads(text).items() if isinstance(value, dict)}
-        if tables - set(City.model_fields):
+        if tables - {*City.model_fields, *KINDS}:
             return False
     return path.resolve().suffix.lower() == ".toml"
 

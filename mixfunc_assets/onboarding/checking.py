@@ -10,16 +10,18 @@ import numpy as np
 import pandas as pd
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.onboarding import diagnosis, sampling
+from mixfunc_assets.guessing import sampling
+from mixfunc_assets.onboarding import diagnosis
 from mixfunc_assets.onboarding.diagnosis import Finding
 from mixfunc_assets.reading import antimeridian, datums
 from mixfunc_assets.reading.files import find_files, source_files
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.settings import City, Source
-from mixfunc_assets.settings.sources import ClassifiedSource, Zones
 from mixfunc_assets.sources import image_rows, layers
 from mixfunc_assets.sources import zone_outlines as zones
+from mixfunc_assets.sources.kind import Layer
+from mixfunc_assets.sources.zones import Zones
 
 _ROWS_SHOWN = 3
 _DATUM_FACT = "degrees are read as WGS84; Weibo, Didi and Amap use GCJ-02, and Baidu BD-09"
@@ -129,7 +131,7 @@ def _check_source(source: Source, geography: Geography, city: City, verdict: Ver
         for found in diagnosis.diagnose_join(source, rows, city)
     ]
 
-    if isinstance(source, ClassifiedSource):
+    if isinstance(source, Layer):
         rows["function"] = layers.functions_of(rows["class"], source)
         if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
             verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")

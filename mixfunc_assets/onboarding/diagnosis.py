@@ -9,14 +9,15 @@ import pandas as pd
 import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.onboarding import cells, clocks, flags, names
-from mixfunc_assets.onboarding.sampling import Sample
-from mixfunc_assets.onboarding.zone_ids import ZoneIds, read_attributes
+from mixfunc_assets.guessing import cells, clocks, names
+from mixfunc_assets.guessing.sampling import Sample
+from mixfunc_assets.guessing.zone_ids import ZoneIds, read_attributes
 from mixfunc_assets.reading import places
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.locator import OUTSIDE
 from mixfunc_assets.settings import City, Source
-from mixfunc_assets.settings.sources import GpsTraces
+from mixfunc_assets.sources import hired_flags
+from mixfunc_assets.sources.gps_traces import GpsTraces
 
 _MIN_ROWS = 20
 _MIN_TIMES = 500
@@ -81,7 +82,9 @@ def _flag(sample: Sample) -> Iterator[Finding]:
     if not isinstance(source, GpsTraces) or source.hired is not None:
         return
     name = _column_names(source, "occupied")[0]
-    if flags.meaning(name) is False and flags.says_yes_or_no(cells.text(sample.raw["occupied"])):
+    if hired_flags.meaning(name) is False and hired_flags.says_yes_or_no(
+        cells.text(sample.raw["occupied"])
+    ):
         yield Finding(
             f'by its name, "{name}" is 1 while a cab is vacant, so the empty cruises would be the '
             "trips. Set hired = 0 under [gps_traces], or hired = 1 if the name misleads.",

@@ -14,22 +14,24 @@ import shapely
 
 from mixfunc_assets import months
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.onboarding import cells, clocks, encodings, writing
+from mixfunc_assets.guessing import cells, clocks
+from mixfunc_assets.guessing.classes import CLASS_WORDS
+from mixfunc_assets.guessing.guess import Guess
+from mixfunc_assets.guessing.guesser import Guesser
+from mixfunc_assets.guessing.time_roles import ask_format
+from mixfunc_assets.guessing.zone_ids import ZoneIds, read_attributes
+from mixfunc_assets.onboarding import encodings, writing
 from mixfunc_assets.onboarding.checking import may_be_offset, read_zones
-from mixfunc_assets.onboarding.classes import CLASS_WORDS
 from mixfunc_assets.onboarding.groups import Group, patterns_for
-from mixfunc_assets.onboarding.guess import Guess
-from mixfunc_assets.onboarding.roles import Guesser
-from mixfunc_assets.onboarding.time_roles import ask_format
 from mixfunc_assets.onboarding.writing import toml
-from mixfunc_assets.onboarding.zone_ids import ZoneIds, read_attributes
 from mixfunc_assets.reading.files import find_files, is_photo
 from mixfunc_assets.reading.formats import Batch, Request, encoding_of, sample_batch
 from mixfunc_assets.reading.formats import Guess as Encoding
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings.base import UNKNOWN
 from mixfunc_assets.settings.loading import validated
-from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.sources import KINDS
+from mixfunc_assets.sources.zones import Zones
 
 _STRAY_SHARE = 0.02
 _ROWS_FOR_ROLES = 2000
@@ -64,7 +66,8 @@ class Draft:
             return
         name, path = next(iter(find_files(Zones(files=pattern), Path()).items()))
         batch, encoding = _sample(name, path, options.get("layer"))
-        guess = Guesser(batch.table, shapely.bounds(None), self._zone_ids, None).for_kind("zones")
+        Zones.hint(file := Guesser(batch.table, shapely.bounds(None), self._zone_ids, None))
+        guess = file.guess
         guess.keys = keys = {"files": self._relative(pattern), **keys}
         if keys.get("grid"):
             guess.columns.pop("name", None)
@@ -171,7 +174,8 @@ class Draft:
     def _guess(self, kind: str, table: pa.Table, crs: str | None) -> Guess:
         geography = self._geography
         bounds = shapely.total_bounds(geography.shapes) if geography else shapely.bounds(None)
-        guess = Guesser(table, bounds, self._zone_ids, self._timezone).for_kind(kind)
+        KINDS[kind].hint(file := Guesser(table, bounds, self._zone_ids, self._timezone))
+        guess = file.guess
         if crs == "" and not _uses_columns(guess):
             guess.ask_key("crs", _NO_CRS)
         if column := guess.column("text"):

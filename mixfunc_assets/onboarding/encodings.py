@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
-from mixfunc_assets.onboarding import cells
-from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.guessing import cells
+from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.reading.formats import Guess as Encoding
 from mixfunc_assets.settings.base import UNKNOWN
 

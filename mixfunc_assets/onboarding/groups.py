@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mixfunc_assets.onboarding.guess import Guess
-from mixfunc_assets.reading.formats.columns import plain
+from mixfunc_assets.guessing.guess import Guess
+from mixfunc_assets.reading.column_names import plain
 from mixfunc_assets.settings.base import UNKNOWN
 
 

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Mapping
 
-from mixfunc_assets.onboarding.classes import CLASS_WORDS, match_classes
-from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.guessing.classes import CLASS_WORDS, match_classes
+from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.settings.base import UNKNOWN
 
 TODO = "# TODO "

@@ -1,5 +1,6 @@
 """A city's zones and grid, and where rows fall in them."""
 
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,6 +13,20 @@ from mixfunc_assets.fingerprints import fingerprint
 from mixfunc_assets.reading import values
 from mixfunc_assets.reading.grid import Grid
 from mixfunc_assets.reading.locator import OUTSIDE, Locator
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where each row's place lies: its columns for the warehouse, and its position in metres."""
+
+    columns: dict[str, pa.Array]
+    x: np.ndarray
+    y: np.ndarray
+
+    def kilometres_to(self, other: "Place") -> pa.Array:
+        with np.errstate(invalid="ignore"):
+            straight = np.hypot(other.x - self.x, other.y - self.y) / 1000
+        return pa.array(straight, mask=~np.isfinite(straight))
 
 
 class Geography:
@@ -29,28 +44,21 @@ class Geography:
     def locator(self) -> Locator:
         return _locator(tuple(self.shapes))
 
-    def locate_trips(self, trips: pa.Table) -> pa.Table:
-        columns = {name: trips[name] for name in ("start_time", "end_time", "ends_before_start")}
-        ends = []
-        for end in ("origin", "destination"):
-            lon, lat = trips[f"{end}_lon"].to_numpy(), trips[f"{end}_lat"].to_numpy()
-            zone, cell, x, y = self._locate(lon, lat)
-            given = trips[f"{end}_zone"]
-            if given.null_count < len(given):
-                zone = self.zone_numbers(given)
-                centres = self.zones[["x_metres", "y_metres"]].to_numpy()[zone]
-                x, y = np.where(zone == OUTSIDE, np.nan, centres.T)
-            ends.append((x, y))
-            columns |= {
-                f"{end}_is_given": pc.or_(given.is_valid(), np.isfinite(lon)),
-                f"{end}_zone_number": _or_null(zone),
-                f"{end}_cell_number": _or_null(cell),
-            }
-        (x0, y0), (x1, y1) = ends
-        with np.errstate(invalid="ignore"):
-            straight_km = np.hypot(x1 - x0, y1 - y0) / 1000
-        straight = pa.array(straight_km, mask=~np.isfinite(straight_km))
-        return pa.table(columns | {"distance_km": pc.coalesce(trips["distance_km"], straight)})
+    def locate_place(self, rows: pa.Table, prefix: str) -> Place:
+        """One of the rows' places, by coordinates or by a zone, whose centre stands for it."""
+        lon, lat = rows[f"{prefix}lon"].to_numpy(), rows[f"{prefix}lat"].to_numpy()
+        zone, cell, x, y = self._locate(lon, lat)
+        given = rows[f"{prefix}zone"]
+        if given.null_count < len(given):
+            zone = self.zone_numbers(given)
+            centres = self.zones[["x_metres", "y_metres"]].to_numpy()[zone]
+            x, y = np.where(zone == OUTSIDE, np.nan, centres.T)
+        columns = {
+            f"{prefix}is_given": pc.or_(given.is_valid(), np.isfinite(lon)),
+            f"{prefix}zone_number": _or_null(zone),
+            f"{prefix}cell_number": _or_null(cell),
+        }
+        return Place(columns, x, y)
 
     def locate_points(self, rows: pa.Table) -> pa.Table:
         """The rows, with their zone, their cell and their position in metres."""

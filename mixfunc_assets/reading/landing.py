@@ -13,25 +13,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mixfunc_assets import atomic, limits
+from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.copies import Content, Delivery, find_copies
 from mixfunc_assets.reading.files import SourceFile, stamp
-from mixfunc_assets.reading.rows import Rows, read_rows
+from mixfunc_assets.reading.rows import Rows, faults, read_rows
 from mixfunc_assets.settings import Source
 
 UNDATED = "undated"
 _LINES_LISTED = 10_000
 _LINES_PER_MEMBER = 10**12
 _BATCH_ROWS = 250_000
-_ADVICE = {
-    "malformed": "have the wrong number of fields",
-    "bad_time": "have no readable date and time. Check the time column, or set time_format",
-    "undecodable_text": "cannot be decoded. Set encoding",
-    "text_too_long": f"have a text over the limit of {limits.TEXT_CHARACTERS:,} characters",
-    "no_vehicle": "have no vehicle. Check that column",
-    "bad_flag": "have no occupied flag such as 0 or 1. Check that column",
-}
 
 
 @dataclass(frozen=True)
@@ -72,7 +64,7 @@ def land(file: SourceFile, timezone: str, target: Path) -> None:
             if stamp(file.path) != file.stamp:
                 raise MixfuncError("it changed while it was read. Run again once it is complete.")
             usable = sum(content.rows for member in members for content in member.values())
-            refuse_misread_file(usable, rejected, lines)
+            refuse_misread_file(file.source, usable, rejected, lines)
         except MixfuncError as error:
             raise MixfuncError(f"{file.name}: {error}") from None
         contents = _without_copies(members, draft)
@@ -162,11 +154,13 @@ def _by_month(table: pa.Table, time_role: str | None) -> Iterator[tuple[str, pa.
 
 
 def refuse_misread_file(
-    usable: int, rejected: dict[str, int], lines: dict[str, list[int]] | None = None
+    source: Source, usable: int, rejected: dict[str, int], lines: dict[str, list[int]] | None = None
 ) -> None:
     """When most rows fail, the fault is in how the file is read, and the rest is suspect."""
     if sum(rejected.values()) > usable:
         reason = max(rejected, key=rejected.__getitem__)
         first = f", the first on line {lines[reason][0]}," if lines else ""
+        advice = {fault.outcome: fault.advice for fault in faults(source)}
+        advice["malformed"] = "have the wrong number of fields"
         total = usable + sum(rejected.values())
-        raise MixfuncError(f"{rejected[reason]:,} of {total:,} rows{first} {_ADVICE[reason]}.")
+        raise MixfuncError(f"{rejected[reason]:,} of {total:,} rows{first} {advice[reason]}.")

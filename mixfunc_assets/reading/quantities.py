@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import values
+from mixfunc_assets.settings.roles import Measure
 
 
 def _factors(spellings: dict[str, float]) -> dict[str, float]:
@@ -15,7 +16,7 @@ def _factors(spellings: dict[str, float]) -> dict[str, float]:
 # Units are written in lower case, without spaces, dots or a plural s.
 _MULTIPLES = _factors({"k 千": 1e3, "万 萬": 1e4})
 _UNITS = {
-    "distance_km": _factors(
+    "kilometres": _factors(
         {
             "km kilometer kilometre 公里 千米 км": 1,
             "m meter metre 米 公尺 м": 1e-3,
@@ -35,9 +36,8 @@ _UNITS = {
             "亩": 1e4 / 15,
         }
     ),
-    "heading": _factors({"deg degree 度": 1, "rad radian": 180 / np.pi}),
+    "degrees": _factors({"deg degree 度": 1, "rad radian": 180 / np.pi}),
 }
-ROLES = tuple(_UNITS)
 _CELL = r"^(?P<before>\D*?)(?P<number>[+-]?[.,]?\d[\d.,]*(?:e[+-]?\d+)?)(?P<after>.*)$"
 # So few cells with an unknown unit are slips of the pen, and count as empty.
 _MOST_SLIPS = 0.001
@@ -45,7 +45,9 @@ _MOST_SLIPS = 0.001
 _FEWEST_METRES = 50
 
 
-def read(column: pa.ChunkedArray, role: str, comma_is_decimal: bool | None) -> np.ndarray:
+def read(
+    column: pa.ChunkedArray, role: str, measure: Measure, comma_is_decimal: bool | None
+) -> np.ndarray:
     """Kilometres, degrees or weights (areas in square metres); NaN where a cell holds no number."""
     column = values.untyped(column)
     is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
@@ -59,23 +61,27 @@ def read(column: pa.ChunkedArray, role: str, comma_is_decimal: bool | None) -> n
     before, digits, after = (pc.struct_field(parts, n) for n in ("before", "number", "after"))
     after = pc.replace_substring_regex(after, r"\.|s\.?$", "")
     units = pc.binary_join_element_wise(before, after, "").fill_null("").to_numpy(False)
-    factors = _factors_of(units, digits.is_valid().to_numpy(False), column, role)
+    factors = _factors_of(units, digits.is_valid().to_numpy(False), column, role, measure)
 
-    if role == "distance_km":
+    if measure == "kilometres":
         digits = _without_thousands_marks(digits, factors < 1e-2)
     numbers = values.numbers(_without_thousands_points(digits), comma_is_decimal)
-    _refuse_doubtful_units(numbers, units, factors, column, role)
+    _refuse_doubtful_units(numbers, units, factors, column, role, measure)
     return np.asarray(numbers * factors)
 
 
-def _factors_of(units: np.ndarray, given: np.ndarray, cells: pa.Array, role: str) -> np.ndarray:
-    known = {"": 1.0} | _UNITS[role]
+def _factors_of(
+    units: np.ndarray, given: np.ndarray, cells: pa.Array, role: str, measure: Measure
+) -> np.ndarray:
+    known = {"": 1.0} | _UNITS[measure]
     # Only the proportions of weights matter, so one unit throughout may be any.
-    if role == "weight" and len(only := set(units[given])) == 1:
+    if measure == "weight" and len(only := set(units[given])) == 1:
         known = dict.fromkeys(only, 1.0) | known
     factors = np.array([known.get(unit, np.nan) for unit in units])
     if np.isnan(factors).sum() > _MOST_SLIPS * given.sum():
-        raise _question(f'"{cells[int(np.isnan(factors).argmax())]}" has an unknown unit', role)
+        raise _question(
+            f'"{cells[int(np.isnan(factors).argmax())]}" has an unknown unit', role, measure
+        )
     return factors
 
 
@@ -101,21 +107,26 @@ def _without_thousands_marks(digits: pa.Array, in_small_units: np.ndarray) -> pa
 
 
 def _refuse_doubtful_units(
-    numbers: np.ndarray, units: np.ndarray, factors: np.ndarray, cells: pa.Array, role: str
+    numbers: np.ndarray,
+    units: np.ndarray,
+    factors: np.ndarray,
+    cells: pa.Array,
+    role: str,
+    measure: Measure,
 ) -> None:
     bare = (units == "") & (numbers > 0)
     converted = np.isfinite(factors) & (factors != 1) & ~np.isin(units, list(_MULTIPLES))
     if bare.any() and converted.any():
         with_unit, without = (cells[int(rows.argmax())] for rows in (converted, bare))
-        raise _question(f'"{with_unit}" has a unit and "{without}" has none', role)
+        raise _question(f'"{with_unit}" has a unit and "{without}" has none', role, measure)
     in_m = (units == "m") & (numbers > 0)
-    only_m = role == "distance_km" and in_m.any() and (in_m == (numbers > 0)).all()
+    only_m = measure == "kilometres" and in_m.any() and (in_m == (numbers > 0)).all()
     if only_m and np.median(numbers[in_m]) < _FEWEST_METRES:
-        raise _question(f'"{cells[int(in_m.argmax())]}" may be metres or miles', role)
+        raise _question(f'"{cells[int(in_m.argmax())]}" may be metres or miles', role, measure)
 
 
-def _question(cause: str, role: str) -> MixfuncError:
-    unit = {"distance_km": "kilometres", "heading": "degrees"}.get(role, "one unit")
+def _question(cause: str, role: str, measure: Measure) -> MixfuncError:
+    unit = "one unit" if measure == "weight" else measure
     return MixfuncError(
         f"in the column for {role}, {cause}.\n"
         f"Save it as plain numbers in {unit}, or take {role} out of columns."

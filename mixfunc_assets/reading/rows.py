@@ -9,16 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import shapely
 
-from mixfunc_assets import limits
 from mixfunc_assets.reading import places, quantities, values
 from mixfunc_assets.reading.formats import Batch, Request, read_batches
-from mixfunc_assets.reading.formats.text import UNDECODABLE
 from mixfunc_assets.reading.times import TimeReader
 from mixfunc_assets.settings import Source
-from mixfunc_assets.settings.sources import GpsTraces
-
-_CODE_ROLES = ("id", "user", "vehicle", "point", "class", "origin_zone", "destination_zone")
-_KINDS_WITH_SHAPES = ("zones", "land_use", "checkins")
+from mixfunc_assets.settings.roles import Code, EndTime, Flag, Quantity, Time
+from mixfunc_assets.settings.sources import Fault
 
 
 @dataclass(frozen=True)
@@ -37,23 +33,24 @@ def read_rows(path: Path, source: Source, timezone: str) -> Iterator[Rows]:
 
 def no_rows(kind: type[Source]) -> pa.Table:
     """An empty table with the columns that a file of this kind is read into."""
-    roles = [*kind.required_roles, *(p + role for p in kind.places for role in ("lon", "lat"))]
+    roles = [*kind.required_roles(), *(p + role for p in kind.places for role in ("lon", "lat"))]
     source = kind.model_construct(files=[], columns=dict.fromkeys(roles, 1))
     batch = Batch(pa.table(dict.fromkeys(roles, pa.array([], pa.string()))), np.zeros(0, int))
     return standardise(batch, source, TimeReader(source, "UTC", lambda: iter(()))).table
 
 
 def time_columns(path: Path, source: Source) -> Iterator[pa.Array]:
+    roles = [role for role in source.columns if isinstance(source.roles.get(role), Time)]
     for batch in read_batches(path, Request(source)):
-        yield from (batch.table[role] for role in source.columns if role.endswith("time"))
+        yield from (batch.table[role] for role in roles)
 
 
 def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
     batch = without_blank_rows(batch)
     columns = {"line": pa.array(batch.lines, pa.int64())}
-    for role in (*source.required_roles, *source.optional_roles):
-        columns[role] = _read_role(batch, role, source, times)
-    if source.kind in _KINDS_WITH_SHAPES:
+    for name in source.roles:
+        columns[name] = _read_role(batch, name, source, times)
+    if source.has_shapes:
         columns["geometry"] = pa.array(shapely.to_wkb(places.shapes(batch, source)), pa.binary())
     else:
         for prefix in source.places:
@@ -61,20 +58,19 @@ def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
             nowhere = np.full((2, len(batch.lines)), np.nan)
             lon, lat = nowhere if by_zone else places.points(batch, source, prefix)
             columns |= {prefix + "lon": pa.array(lon), prefix + "lat": pa.array(lat)}
-    if "start_time" in columns:
-        if "end_time" not in source.columns:
-            columns["end_time"] = columns["start_time"]
-        columns["ends_before_start"] = times.runs_backwards(
-            columns["start_time"], columns["end_time"]
-        )
+    for name, role in source.roles.items():
+        if isinstance(role, EndTime):
+            if name not in source.columns:
+                columns[name] = columns[role.start]
+            columns["ends_before_start"] = times.runs_backwards(columns[role.start], columns[name])
 
     table = pa.table(columns)
     rejected = {"malformed": batch.malformed_lines}
-    for reason, is_faulty in _faults(source).items():
-        faulty = table.filter(is_faulty)
+    for fault in faults(source):
+        faulty = table.filter(fault.applies)
         if len(faulty):
-            rejected[reason] = faulty["line"].to_pylist()
-            table = table.filter(~is_faulty)
+            rejected[fault.outcome] = faulty["line"].to_pylist()
+            table = table.filter(~fault.applies)
     return Rows(table, rejected)
 
 
@@ -91,36 +87,30 @@ def without_blank_rows(batch: Batch) -> Batch:
     return replace(batch, table=batch.table.filter(~blank), lines=batch.lines[~blank])
 
 
-def _read_role(batch: Batch, role: str, source: Source, times: TimeReader) -> pa.Array:
-    given = role in batch.table.column_names
-    column = batch.table[role] if given else None
-    if role.endswith("time"):
-        return times.read(column) if given else pa.nulls(len(batch.lines), pa.timestamp("us"))
-    if role == "occupied" and isinstance(source, GpsTraces):
-        return values.flags(column, source.hired_values)
-    if role in quantities.ROLES:
-        if not given:
-            return pa.nulls(len(batch.lines), pa.float64())
-        return pa.array(
-            quantities.read(column, role, batch.decimal_comma_likely or None), from_pandas=True
-        )
-    if not given:
-        return pa.nulls(len(batch.lines), pa.string())
-    return values.codes(column) if role in _CODE_ROLES else values.texts(column).fill_null("")
+def faults(source: Source) -> list[Fault]:
+    if not source.time_role:
+        return source.faults()
+    advice = "have no readable date and time. Check the time column, or set time_format"
+    return [Fault("bad_time", pc.field(source.time_role).is_null(), advice), *source.faults()]
 
 
-def _faults(source: Source) -> dict[str, pc.Expression]:
-    """What keeps a row from being filed under a month at all."""
-    faults = {}
-    if source.time_role:
-        faults["bad_time"] = pc.field(source.time_role).is_null()
-    if "occupied" in source.columns:
-        faults["no_vehicle"] = pc.field("vehicle").is_null()
-        faults["bad_flag"] = pc.field("occupied").is_null()
-    if "text" in source.columns:
-        text = pc.field("text")
-        faults["text_too_long"] = pc.utf8_length(text) > limits.TEXT_CHARACTERS
-        # Crawls hold the odd broken character; a wrong encoding breaks most of them.
-        broken = pc.count_substring(text, UNDECODABLE)
-        faults["undecodable_text"] = (broken > 1) & (pc.multiply(broken, 4) > pc.utf8_length(text))
-    return faults
+def _read_role(batch: Batch, name: str, source: Source, times: TimeReader) -> pa.Array:
+    role = source.roles[name]
+    if name not in batch.table.column_names:
+        types = {Time: pa.timestamp("us"), Quantity: pa.float64(), Flag: pa.bool_()}
+        own = (arrow for among, arrow in types.items() if isinstance(role, among))
+        return pa.nulls(len(batch.lines), next(own, pa.string()))
+    column = batch.table[name]
+    match role:
+        case Time():
+            return times.read(column)
+        case Flag():
+            return values.flags(column, role, source)
+        case Quantity():
+            numbers = quantities.read(
+                column, name, role.measure, batch.decimal_comma_likely or None
+            )
+            return pa.array(numbers, from_pandas=True)
+        case Code():
+            return values.codes(column)
+    return values.texts(column).fill_null("")

@@ -1,18 +1,16 @@
 """Numbers, codes and text from columns of any type."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.settings import Source
+from mixfunc_assets.settings.roles import Flag
 
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _YES = pa.array(["1", "true", "t", "yes", "y", "是"])
 _NO = pa.array(["0", "false", "f", "no", "n", "否"])
-_HIRED = pa.array(["occupied", "hired", "载客", "重车", "有客"])
-_VACANT = pa.array(["vacant", "free", "empty", "空车", "空载", "无客"])
 _MISSING = pa.array(["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"])
 
 
@@ -41,20 +39,22 @@ def codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return pc.if_else(pc.is_in(text, _MISSING), None, text)
 
 
-def flags(column: pa.Array | pa.ChunkedArray, hired: Sequence[str] = ()) -> pa.Array:
-    """Whether a taxi is hired; null where a cell does not say.
+def flags(column: pa.Array | pa.ChunkedArray, role: Flag, source: Source) -> pa.Array:
+    """Yes or no; null where a cell does not say.
 
-    With `hired`, every other value means vacant. Words such as "vacant" keep their own meaning.
+    If the source lists the values for yes, all others mean no. The role's words keep their meaning.
     """
-    text = _flag_codes(column)
-    listed = _flag_codes(pa.array(hired or ["1"], pa.string())).drop_null()
-    if len(contrary := listed.filter(pc.is_in(listed, _VACANT))):
+    given = getattr(source, role.key)
+    own = [1] if given is None else given if isinstance(given, list) else [given]
+    listed = _flag_codes(pa.array([str(value) for value in own])).drop_null()
+    text, yes, no = _flag_codes(column), pa.array(role.yes), pa.array(role.no)
+    if len(contrary := listed.filter(pc.is_in(listed, no))):
         raise MixfuncError(
-            f'"{contrary[0]}" means vacant.\nTake it out of hired under [gps_traces].'
+            f'"{contrary[0]}" means {role.no[0]}.\nTake it out of {role.key} under [{source.kind}].'
         )
-    is_hired = pc.is_in(text, pa.concat_arrays([listed, _HIRED]))
-    is_vacant = text.is_valid() if hired else pc.is_in(text, pa.concat_arrays([_NO, _VACANT]))
-    return pc.if_else(pc.or_(is_hired, is_vacant), is_hired, None)
+    is_yes = pc.is_in(text, pa.concat_arrays([listed, yes]))
+    is_no = pc.is_in(text, pa.concat_arrays([_NO, no])) if given is None else text.is_valid()
+    return pc.if_else(pc.or_(is_yes, is_no), is_yes, None)
 
 
 def _flag_codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:

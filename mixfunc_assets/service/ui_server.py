@@ -32,7 +32,7 @@ def _serve(listener: socket.socket) -> None:
 
     from mixfunc_assets.defs.instance import open_instance
     from mixfunc_assets.service.ui_guard import local_only
-    from mixfunc_assets.settings import load_city
+    from mixfunc_assets.sources import load_city
     from mixfunc_assets.store.folder import Warehouse
 
     city = load_city(os.environ["MIXFUNC_CITY"])

@@ -1,8 +1,7 @@
 """The settings file as frozen models."""
 
 from mixfunc_assets.settings.city import City, Compute
-from mixfunc_assets.settings.loading import load_city
 from mixfunc_assets.settings.model import Model
 from mixfunc_assets.settings.sources import Source
 
-__all__ = ["City", "Compute", "Model", "Source", "load_city"]
+__all__ = ["City", "Compute", "Model", "Source"]

@@ -18,6 +18,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f'Did you mean "{nearest[0]}"?' if nearest else f"Known: {', '.join(known)}."
 
 
+def one_of(words: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 class Section(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
     @pydantic.model_validator(mode="before")
     @classmethod

@@ -1,26 +1,19 @@
 """A whole settings file."""
 
 import re
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 from zoneinfo import ZoneInfo
 
 import pydantic
 
 from mixfunc_assets import months
-from mixfunc_assets.settings.base import ExistingPath, Section, Timezone
+from mixfunc_assets.settings import loading
+from mixfunc_assets.settings.base import ExistingPath, Section, Timezone, one_of
 from mixfunc_assets.settings.model import Model
-from mixfunc_assets.settings.sources import (
-    Checkins,
-    GpsTraces,
-    LandUse,
-    Posts,
-    Source,
-    StreetImages,
-    Trips,
-    Zones,
-)
+from mixfunc_assets.settings.sources import Source
 
 Language = Literal["en", "zh"]
 
@@ -73,33 +66,52 @@ class Extensions(Section, frozen=True):
     folder: ExistingPath
 
 
-class City(Section, frozen=True):
+class _Opening(Section, frozen=True):
+    """The sections that come before the other sources."""
+
     city: About
-    zones: Zones
-    trips: list[Trips] = []
-    gps_traces: list[GpsTraces] = []
-    posts: list[Posts] = []
-    street_images: list[StreetImages] = []
-    land_use: list[LandUse] = []
-    checkins: list[Checkins] = []
+    zones: Any
+
+
+class City(_Opening, frozen=True):
+    """The settings whatever the kinds of source. `with_kinds` adds a section for each."""
+
+    known_kinds: ClassVar[Mapping[str, type[Source]]] = {}
+
     model: Model = Model()
     privacy: Privacy = Privacy()
     extensions: Extensions | None = None
     compute: Compute = Compute()
 
-    # The settings file, beside which relative paths start. `load_city` sets it.
+    # The settings file, beside which relative paths start. `load` sets it.
     path: Path = pydantic.Field(Path("city.toml"), exclude=True)
+
+    @staticmethod
+    def with_kinds(kinds: Iterable[type[Source]], module: str) -> "type[City]":
+        """To be pickled, the class must be kept in `module` under the name `City`."""
+        known = {kind.kind: kind for kind in kinds}
+        sections: dict[str, Any] = {name: _section(kind) for name, kind in known.items()}
+        sources = pydantic.create_model("Sources", __base__=_Opening, **sections)
+        city = pydantic.create_model(
+            "City", __base__=(City, sources), __module__=module, **sections
+        )
+        city.known_kinds = known  # type: ignore[attr-defined]
+        return cast(type[City], city)
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        return loading.load(cls, Path(path).absolute())
 
     @property
     def sources(self) -> list[Source]:
-        layers = [*self.street_images, *self.land_use, *self.checkins]
-        return [self.zones, *self.trips, *self.gps_traces, *self.posts, *layers]
+        sections = (getattr(self, kind) for kind in self.known_kinds)
+        return [s for own in sections if own for s in (own if isinstance(own, list) else [own])]
 
     @property
     def kinds(self) -> list[str]:
-        """The kinds of source, with trips among them also where they come from GPS traces."""
-        kinds = [source.kind for source in self.sources] + ["trips"] * self.has_trips
-        return list(dict.fromkeys(kinds))
+        """The kinds of source that it has, and those that are derived from them."""
+        derived = [source.stands_for for source in self.sources if source.stands_for]
+        return list(dict.fromkeys([*(source.kind for source in self.sources), *derived]))
 
     @property
     def named_files(self) -> list[Path]:
@@ -107,14 +119,19 @@ class City(Section, frozen=True):
         own = [*self.model.words.model_dump().values(), self.model.imagery.weights]
         return [file for path in own if path for file in (path, *sorted(path.glob("*")))]
 
-    @property
-    def has_trips(self) -> bool:
-        return bool(self.trips or self.gps_traces)
-
     @pydantic.model_validator(mode="after")
-    def _has_activity(self) -> Self:
-        if not (self.has_trips or self.posts):
-            raise ValueError("there is nothing to learn from. Add [[trips]] or [[posts]].")
-        if self.street_images and not self.posts:
-            raise ValueError("[[street_images]] are learned from verbs. Add [[posts]].")
+    def _sources_go_together(self) -> Self:
+        if not any(source.is_activity for source in self.sources):
+            kinds = self.known_kinds.values()
+            wanted = [f"[[{k.kind}]]" for k in kinds if k.is_activity and not k.stands_for]
+            raise ValueError(f"there is nothing to learn from. Add {one_of(wanted)}.")
+        for source in self.sources:
+            source.check_beside(self.kinds)
         return self
+
+
+def _section(kind: Any) -> tuple[Any, Any]:
+    """The type and the default of a kind's section."""
+    if not kind.is_single:
+        return list[kind], []
+    return (kind, ...) if kind.is_required else (kind | None, None)

@@ -7,16 +7,14 @@ from typing import TypeVar
 import pydantic
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.settings.city import City
 
 S = TypeVar("S", bound=pydantic.BaseModel)
 
 
-def load_city(path: Path | str) -> City:
-    path = Path(path).absolute()
+def load(settings: type[S], path: Path) -> S:
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return City.model_validate(values | {"path": path}, context={"folder": path.parent})
+        return settings.model_validate(values | {"path": path}, context={"folder": path.parent})
     except OSError as error:
         raise MixfuncError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:

@@ -1,32 +1,55 @@
 """Sources: which files to read, and which column plays which role."""
 
 import codecs
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 import pydantic
 
 from mixfunc_assets.settings.base import Section, Timezone, suggest
+from mixfunc_assets.settings.roles import Role
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from mixfunc_assets.reading.geography import Geography
+    import pyarrow.compute as pc
 
 # A name, names to try in turn, or a position counted from 1.
 Column = pydantic.StrictStr | Annotated[int, pydantic.Field(strict=True, ge=1)] | list[str]
-FlagValue = pydantic.StrictBool | int | float | str
 PLACE_ROLES = ("lon", "lat", "lat_lon", "lon_lat", "geometry")
 
 
+@dataclass(frozen=True)
+class Fault:
+    """What keeps a row from being filed at all."""
+
+    outcome: str
+    applies: "pc.Expression"
+    # Ends a sentence that begins "900 of 1,000 rows".
+    advice: str
+
+
 class Source(Section, frozen=True):
-    kind: ClassVar[str]
-    required_roles: ClassVar[tuple[str, ...]] = ()
-    optional_roles: ClassVar[tuple[str, ...]] = ()
-    # A prefix for each place in a row.
-    places: ClassVar[tuple[str, ...]] = ("",)
+    """All that settings and readers know of a kind of source. The kinds are in `sources/`."""
+
+    # The name of its section, which is `[[kind]]`, or `[kind]` if it is single.
+    kind: ClassVar[str] = "source"
+    is_single: ClassVar[bool] = False
+    is_required: ClassVar[bool] = False
+    # A city needs one such kind to learn from.
+    is_activity: ClassVar[bool] = False
+    # Another kind whose rows are derived from its own.
+    stands_for: ClassVar[str | None] = None
+
+    # In the order of the columns that are read. The roles of places come with `places`.
+    roles: ClassVar[Mapping[str, Role]] = {}
+    # The role by whose month rows are filed.
     time_role: ClassVar[str | None] = None
-    # The first tables that are empty without it.
-    gives: ClassVar[tuple[str, ...]] = ()
+    # A prefix for each place in a row. With a role `<prefix>zone`, an id may stand for it.
+    places: ClassVar[tuple[str, ...]] = ("",)
+    # Whether a row keeps its whole `geometry`, rather than a point for each place.
+    has_shapes: ClassVar[bool] = False
+    # Its keys that act on rows once they are read, so that a change reads no file again.
+    keys_after_reading: ClassVar[tuple[str, ...]] = ()
 
     files: str | list[str]
     columns: dict[str, Column] = {}
@@ -50,10 +73,29 @@ class Source(Section, frozen=True):
     def needs_columns(self) -> bool:
         return True
 
+    @property
+    def zone_roles(self) -> list[str]:
+        """The roles that give a place as the id of a zone."""
+        return [prefix + "zone" for prefix in self.places if prefix + "zone" in self.columns]
+
+    def column_names(self, role: str) -> list[str]:
+        column = self.columns.get(role, [])
+        return [str(name) for name in column] if isinstance(column, list) else [str(column)]
+
+    def faults(self) -> list[Fault]:
+        """Besides a missing time. A row counts under the first that applies."""
+        return []
+
+    def check_beside(self, kinds: list[str]) -> None:
+        """Raise a ValueError if it is of no use in a city with these kinds of source."""
+
     @classmethod
-    def roles(cls) -> list[str]:
-        place_roles = [prefix + role for prefix in cls.places for role in PLACE_ROLES]
-        return [*cls.required_roles, *cls.optional_roles, *place_roles]
+    def required_roles(cls) -> list[str]:
+        return [name for name, role in cls.roles.items() if role.required]
+
+    @classmethod
+    def known_roles(cls) -> list[str]:
+        return [*cls.roles, *(prefix + role for prefix in cls.places for role in PLACE_ROLES)]
 
     @pydantic.field_validator("encoding")
     @classmethod
@@ -65,10 +107,11 @@ class Source(Section, frozen=True):
 
     @pydantic.model_validator(mode="after")
     def _check_roles(self) -> Self:
+        known = self.known_roles()
         for role in self.columns:
-            if role not in self.roles():
-                raise ValueError(f'unknown role "{role}" in columns. {suggest(role, self.roles())}')
-        for role in self.required_roles:
+            if role not in known:
+                raise ValueError(f'unknown role "{role}" in columns. {suggest(role, known)}')
+        for role in self.required_roles():
             if role not in self.columns and (self.columns or self.needs_columns):
                 raise ValueError(f'columns needs "{role}".')
         for prefix in self.places:
@@ -76,131 +119,9 @@ class Source(Section, frozen=True):
             # A row with a single place may take it from the file's own geometry.
             whole = given == ["lon", "lat"] or (len(given) == 1 and given[0] not in ("lon", "lat"))
             if not whole and (given or prefix):
-                zone = f", or {prefix}zone" if prefix else ""
+                zone = f", or {prefix}zone" if prefix + "zone" in self.roles else ""
                 raise ValueError(
                     f"columns needs one of: {prefix}lon with {prefix}lat, {prefix}lat_lon, "
                     f"{prefix}lon_lat, {prefix}geometry{zone}."
                 )
         return self
-
-
-class Monthly(Source, frozen=True):
-    """A kind whose rows are located and partitioned by month, as `located_<kind>`."""
-
-    @staticmethod
-    def locate(rows: "pa.Table", geography: "Geography") -> "pa.Table":
-        return geography.locate_points(rows)
-
-
-class Undated(Source, frozen=True):
-    """A kind whose rows are judged all at once, as `<kind>_rows`."""
-
-
-class Zones(Undated, frozen=True):
-    kind = "zones"
-    optional_roles = ("id", "name")
-
-    files: str | list[str] = []
-    # West, south, east, north. With `grid`, it or the files' polygons are the city's boundary.
-    bbox: tuple[float, float, float, float] | None = None
-    grid: Literal["square", "h3"] | None = None
-    size_metres: float = pydantic.Field(1000, ge=50)
-    h3_resolution: int = pydantic.Field(8, ge=0, le=12)
-
-    @pydantic.model_validator(mode="after")
-    def _has_an_area(self) -> Self:
-        if bool(self.files) == bool(self.bbox):
-            raise ValueError("give either files or bbox.")
-        if self.bbox:
-            west, south, east, north = self.bbox
-            # Across the 180th meridian, east is negative or over 180.
-            is_across = 0 < west <= 180 and 180 < east % 360 < west + 180 and -180 < east < 360
-            in_order = -180 <= west < east <= 180 or 180 <= west < east <= 360
-            if not ((in_order or is_across) and -90 <= south < north <= 90):
-                raise ValueError("bbox is [west, south, east, north], in degrees of WGS84.")
-            if not self.grid:
-                raise ValueError('bbox needs grid = "square" or "h3".')
-        return self
-
-
-class Trips(Monthly, frozen=True):
-    kind = "trips"
-    required_roles = ("start_time",)
-    optional_roles = ("end_time", "distance_km", "origin_zone", "destination_zone")
-    places = ("origin_", "destination_")
-    time_role = "start_time"
-    gives = ("all_zone_hours", "all_cell_hours", "all_od_flows", "zone_trip_distances")
-
-    @staticmethod
-    def locate(rows: "pa.Table", geography: "Geography") -> "pa.Table":
-        return geography.locate_trips(rows)
-
-
-class GpsTraces(Source, frozen=True):
-    kind = "gps_traces"
-    required_roles = ("vehicle", "time", "occupied")
-    time_role = "time"
-
-    # The values of the `occupied` column that mean hired.
-    hired: FlagValue | Annotated[list[FlagValue], pydantic.Field(min_length=1)] | None = None
-
-    @property
-    def hired_values(self) -> list[str]:
-        if isinstance(self.hired, list):
-            return [str(value) for value in self.hired]
-        return [] if self.hired is None else [str(self.hired)]
-
-
-class Posts(Monthly, frozen=True):
-    kind = "posts"
-    required_roles = ("time", "text")
-    optional_roles = ("user",)
-    gives = ("post_sample", "verb_frequencies", "all_zone_verbs", "all_cell_verbs")
-    time_role = "time"
-
-
-class StreetImages(Undated, frozen=True):
-    kind = "street_images"
-    required_roles = ("path",)
-    optional_roles = ("point", "heading")
-    gives = ("street_images_rows",)
-
-    @property
-    def is_photo_folder(self) -> bool:
-        return not self.columns
-
-    @property
-    def needs_columns(self) -> bool:
-        return False
-
-
-class ClassifiedSource(Undated, frozen=True):
-    """A reference layer whose classes are mapped to functions."""
-
-    required_roles = ("class",)
-    optional_roles = ("weight",)
-
-    classes: dict[str, list[str | int | float]] = pydantic.Field(min_length=1)
-
-    @pydantic.model_validator(mode="after")
-    def _each_class_has_one_function(self) -> Self:
-        seen: dict[str, str] = {}
-        for function, values in self.classes.items():
-            for value in map(str, values):
-                if seen.setdefault(value, function) != function:
-                    raise ValueError(f'class "{value}" is under {seen[value]} and {function}.')
-        return self
-
-
-class LandUse(ClassifiedSource, frozen=True):
-    kind = "land_use"
-    gives = ("land_use_shares",)
-
-    @property
-    def needs_columns(self) -> bool:
-        return not all(pattern.lower().endswith((".tif", ".tiff")) for pattern in self.patterns)
-
-
-class Checkins(ClassifiedSource, frozen=True):
-    kind = "checkins"
-    gives = ("checkin_shares",)

@@ -1,27 +1,29 @@
-"""One module per kind of source."""
+"""One module per kind of source, and beside them the work that only one kind needs.
 
-from mixfunc_assets.settings import City, Source, load_city
-from mixfunc_assets.settings import sources as kinds
-from mixfunc_assets.settings.sources import ClassifiedSource as Layer
-from mixfunc_assets.settings.sources import Monthly, Undated
+A run with nothing to do imports every kind, so their modules import heavy libraries only inside
+the methods that need them.
+"""
 
-__all__ = ["KINDS", "Layer", "Monthly", "Undated", "absent_tables", "load_city"]
+from mixfunc_assets import settings
+from mixfunc_assets.sources.checkins import Checkins
+from mixfunc_assets.sources.gps_traces import GpsTraces
+from mixfunc_assets.sources.kind import Kind, Layer, Monthly, Undated
+from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.posts import Posts
+from mixfunc_assets.sources.street_images import StreetImages
+from mixfunc_assets.sources.trips import Trips
+from mixfunc_assets.sources.zones import Zones
 
-KINDS: dict[str, type[Source]] = {
-    kind.kind: kind
-    for kind in (
-        kinds.Zones,
-        kinds.Trips,
-        kinds.GpsTraces,
-        kinds.Posts,
-        kinds.StreetImages,
-        kinds.LandUse,
-        kinds.Checkins,
-    )
+__all__ = ["KINDS", "City", "Kind", "Layer", "Monthly", "Undated", "absent_tables", "load_city"]
+
+KINDS: dict[str, type[Kind]] = {
+    kind.kind: kind for kind in (Zones, Trips, GpsTraces, Posts, StreetImages, LandUse, Checkins)
 }
+City = settings.City.with_kinds(KINDS.values(), __name__)
+load_city = City.load
 
 
-def absent_tables(city: City) -> dict[str, str]:
+def absent_tables(city: settings.City) -> dict[str, str]:
     """Why each table is empty that only kinds of source give which the city lacks."""
     given = {table for kind in city.kinds for table in KINDS[kind].gives}
     return {

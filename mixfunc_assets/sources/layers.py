@@ -10,12 +10,10 @@ import shapely
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import values
 from mixfunc_assets.reading.geography import Geography
-from mixfunc_assets.settings.sources import ClassifiedSource
+from mixfunc_assets.sources.kind import Layer
 
 
-def judge_rows(
-    rows: pd.DataFrame, sources: Sequence[ClassifiedSource], geography: Geography
-) -> pd.DataFrame:
+def judge_rows(rows: pd.DataFrame, sources: Sequence[Layer], geography: Geography) -> pd.DataFrame:
     """The rows with their `function` and `outcome`."""
     if not sources:
         return rows.assign(outcome=rows["file"])
@@ -43,7 +41,7 @@ def weights(rows: pd.DataFrame, geography: Geography, cells: pd.DataFrame) -> pd
     return pd.concat(tables)
 
 
-def functions_of(classes: pd.Series, source: ClassifiedSource) -> pd.Series:
+def functions_of(classes: pd.Series, source: Layer) -> pd.Series:
     functions = {
         code: function
         for function, listed in source.classes.items()
@@ -52,7 +50,7 @@ def functions_of(classes: pd.Series, source: ClassifiedSource) -> pd.Series:
     return pd.Series(_comparable(classes), classes.index).map(functions)
 
 
-def _judge(rows: pd.DataFrame, source: ClassifiedSource, geography: Geography) -> pd.DataFrame:
+def _judge(rows: pd.DataFrame, source: Layer, geography: Geography) -> pd.DataFrame:
     function = functions_of(rows["class"], source)
     shapes = shapely.from_wkb(rows["geometry"])
     inside = np.zeros(len(rows), bool)

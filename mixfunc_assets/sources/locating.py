@@ -26,7 +26,7 @@ def locate(
 ) -> list[Part]:
     """A kind that the city lacks gets one empty part, so that its models need no special case."""
     rows = ledger.parts(files) or [ledger.empty_part(no_rows(kind))]
-    if "text" in kind.roles():
+    if "text" in kind.roles:
         rows = tokenise(rows, words, ledger.derived / "tokenised", ledger.compute)
     change = partial(_located, kind=kind, geography=geography)
     # Never on a cluster: this takes less time than sending the zones there would.

@@ -8,8 +8,8 @@ from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import antimeridian
 from mixfunc_assets.reading.grid import Grid
-from mixfunc_assets.reading.tiling import tile
-from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.sources.tiling import tile
+from mixfunc_assets.sources.zones import Zones
 
 
 def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:

@@ -21,7 +21,6 @@ from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.parts import Part
 
 READ = "read"
-_NOT_ABOUT_READING = {"files", "classes", "grid", "size_metres", "h3_resolution"}
 _COLUMNS = {
     "file": "str",
     "source_number": "int32",
@@ -101,7 +100,7 @@ class Ledger:
         return [
             fingerprint(
                 content,
-                file.source.model_dump(exclude=_NOT_ABOUT_READING),
+                file.source.model_dump(exclude={"files", *file.source.keys_after_reading}),
                 file.source.time_role and self._city.city.timezone,
                 code,
             )

@@ -15,7 +15,7 @@ from typing import Any
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import fingerprint
 from mixfunc_assets.reading.files import city_files
-from mixfunc_assets.settings import City, load_city
+from mixfunc_assets.settings import City
 from mixfunc_assets.store.folder import Warehouse
 
 # Of the smaller ground. Corrected zones keep more than this; a neighbouring city shares less.
@@ -134,7 +134,7 @@ def _rivals(city: City, warehouse: Warehouse, old: Owner, new: Owner) -> Iterato
         if not path.is_file() or _is_one_file(path, city.path):
             continue
         try:
-            likeness = old.likeness(Owner.described_by(load_city(path).model_dump()))
+            likeness = old.likeness(Owner.described_by(city.load(path).model_dump()))
         except MixfuncError:
             # A slip in the owner's settings does not free its warehouse.
             is_better = path in noted

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixfunc_assets.models import fusion, privacy, zone_method
-from mixfunc_assets.settings import Model, load_city
+from mixfunc_assets.settings import Model
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.paths import shortener
 
 

@@ -13,8 +13,8 @@ from helpers import small_city
 
 from mixfunc_assets.demo.images import draw_view
 from mixfunc_assets.features.text.word_lists import WordLists
-from mixfunc_assets.settings import Compute, load_city
-from mixfunc_assets.sources import locating
+from mixfunc_assets.settings import Compute
+from mixfunc_assets.sources import load_city, locating
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.image_store import ImageStore
 from mixfunc_assets.store.ledger import Ledger

@@ -8,8 +8,7 @@ from helpers import query, shares
 
 from mixfunc_assets.defs import graph
 from mixfunc_assets.defs.instance import open_instance
-from mixfunc_assets.settings import load_city
-from mixfunc_assets.sources import KINDS
+from mixfunc_assets.sources import KINDS, load_city
 from mixfunc_assets.store.folder import Warehouse
 
 

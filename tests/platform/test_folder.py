@@ -14,7 +14,7 @@ from mixfunc_assets.defs.instance import open_instance
 from mixfunc_assets.demo.city import demo_settings
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.runs import refresh
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.freshness import Freshness
 from mixfunc_assets.store.ledger import Ledger

@@ -15,7 +15,7 @@ from mixfunc_assets.demo.trips import draw_trips
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.models.change import changes
 from mixfunc_assets.runs import refresh
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.history import Basis, History
 

@@ -13,7 +13,7 @@ from helpers import run, small_city
 from mixfunc_assets.defs import graph
 from mixfunc_assets.defs.instance import open_instance
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.folder import Warehouse
 

@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store import owner
 from mixfunc_assets.store.folder import Warehouse
 

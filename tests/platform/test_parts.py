@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 from mixfunc_assets.features.text.word_lists import WordLists
 from mixfunc_assets.reading.files import find_files
 from mixfunc_assets.settings import Compute
-from mixfunc_assets.settings.sources import Zones
 from mixfunc_assets.sources import locating
+from mixfunc_assets.sources.zones import Zones
 from mixfunc_assets.store import parts
 from mixfunc_assets.store.folder import Warehouse
 

@@ -12,7 +12,7 @@ from ui_process import descendants, in_background, stop, wait_for
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.service.ui import serve
 from mixfunc_assets.service.ui_guard import local_only
-from mixfunc_assets.settings import load_city
+from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 
 

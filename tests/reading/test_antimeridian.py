@@ -11,8 +11,10 @@ from helpers import read
 from mixfunc_assets.onboarding.checking import read_zones
 from mixfunc_assets.reading import antimeridian
 from mixfunc_assets.reading.grid import Grid
-from mixfunc_assets.settings.sources import LandUse, Trips, Zones
 from mixfunc_assets.sources import layers
+from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.trips import Trips
+from mixfunc_assets.sources.zones import Zones
 
 LOCAL = "+proj=laea +lat_0=-16.8 +lon_0=179.996 +ellps=WGS84"
 X, Y = np.mgrid[-2000:2000:1000, -2000:2000:1000].reshape(2, -1)
@@ -68,7 +70,7 @@ def test_cells_land_use_and_trips_follow(tmp_path):
     roles = ["start_time", "origin_lon", "origin_lat", "destination_lon", "destination_lat"]
     columns = dict(zip(roles, ["time", *ends], strict=True))
     trips, _ = read(tmp_path / "t.csv", Trips(files="t.csv", columns=columns))
-    [trip] = city.locate_trips(pa.Table.from_pandas(trips)).to_pylist()
+    [trip] = Trips.locate(pa.Table.from_pandas(trips), city).to_pylist()
     assert (trip["origin_zone_number"], trip["destination_zone_number"]) == (0, 12)
     assert trip["destination_cell_number"] in set(cells["cell_number"])
     assert trip["distance_km"] == pytest.approx(3, rel=1e-3)

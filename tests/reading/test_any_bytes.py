@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.formats import Request, read_batches
-from mixfunc_assets.settings.sources import Posts
+from mixfunc_assets.sources.posts import Posts
 
 ROLES = ["user", "time", "lon", "lat", "text"]
 NAMED = Posts(files="x", columns={role: role for role in ROLES})

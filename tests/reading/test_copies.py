@@ -10,8 +10,8 @@ from helpers import small_city
 from mixfunc_assets.reading.copies import Content, find_copies
 from mixfunc_assets.reading.files import city_files, source_files
 from mixfunc_assets.reading.landing import Landed, land
-from mixfunc_assets.settings import load_city
-from mixfunc_assets.settings.sources import Posts
+from mixfunc_assets.sources import load_city
+from mixfunc_assets.sources.posts import Posts
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.ledger import Ledger
 

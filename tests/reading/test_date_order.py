@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.times import TimeReader
-from mixfunc_assets.settings.sources import Posts
+from mixfunc_assets.sources.posts import Posts
 
 CITY = ZoneInfo("America/New_York")
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)

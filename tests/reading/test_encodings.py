@@ -8,7 +8,7 @@ from helpers import read
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.formats import Guess, Request, encoding_of, read_batches
-from mixfunc_assets.settings.sources import Posts
+from mixfunc_assets.sources.posts import Posts
 
 COLUMNS = {role: role for role in ("time", "lon", "lat", "text")}
 POSTS = Posts(files="x", columns=COLUMNS)

@@ -4,7 +4,7 @@ import pytest
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.reading.values import flags
-from mixfunc_assets.settings.sources import GpsTraces
+from mixfunc_assets.sources.gps_traces import GpsTraces
 
 COLUMNS = {"vehicle": 1, "time": 2, "occupied": 3, "lon": 4, "lat": 5}
 
@@ -34,8 +34,9 @@ def test_several_states_may_mean_hired(tmp_path):
 
 @pytest.mark.parametrize("cells", [[True, False, None], [1.0, 0.0, None], [1, 0, None]])
 def test_typed_flags_are_read_like_text(cells):
-    assert flags(pa.array(cells), ["0"]).to_pylist() == [False, True, None]
-    assert flags(pa.nulls(1)).to_pylist() == [None]
+    role, source = GpsTraces.roles["occupied"], GpsTraces(files="x", columns=COLUMNS, hired=0)
+    assert flags(pa.array(cells), role, source).to_pylist() == [False, True, None]
+    assert flags(pa.nulls(1), role, source).to_pylist() == [None]
 
 
 def test_a_word_for_vacant_cannot_mean_hired(tmp_path):

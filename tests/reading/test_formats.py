@@ -14,7 +14,8 @@ from helpers import read
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.formats import Request, read_batches, sample_batch
-from mixfunc_assets.settings.sources import LandUse, Posts
+from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.posts import Posts
 
 COLUMNS = {role: role for role in ("time", "lon", "lat", "text")}
 POST = {"time": "2019-03-05 20:29", "lon": 10.5, "lat": 50.5}

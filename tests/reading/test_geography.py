@@ -10,9 +10,9 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.grid import Grid
 from mixfunc_assets.reading.locator import OUTSIDE, Locator
-from mixfunc_assets.settings.sources import LandUse
 from mixfunc_assets.sources import layers
 from mixfunc_assets.sources import zone_outlines as zones
+from mixfunc_assets.sources.land_use import LandUse
 
 
 def geography(*shapes, ids=None):

@@ -17,7 +17,8 @@ import shapely
 from helpers import read
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.settings.sources import LandUse, Zones
+from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.zones import Zones
 
 ZONES = Zones(files="x")
 RASTER = LandUse(files="x.tif", classes={"residential": [1]})

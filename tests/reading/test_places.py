@@ -18,8 +18,10 @@ from PIL import ExifTags, Image
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.onboarding.checking import read_zones
 from mixfunc_assets.reading import datums
-from mixfunc_assets.settings.sources import LandUse, StreetImages, Zones
 from mixfunc_assets.sources import traces
+from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.street_images import StreetImages
+from mixfunc_assets.sources.zones import Zones
 
 BOXES = [shapely.box(x, 39.9, x + 0.01, 39.91) for x in (116.4, 116.41)]
 ZONES = gpd.GeoDataFrame({"code": [4.0, 5.0], "名称": ["东城", "西城"]}, geometry=BOXES, crs=4326)

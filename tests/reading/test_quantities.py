@@ -5,9 +5,11 @@ import pytest
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import quantities
 
+MEASURES = {"distance_km": "kilometres", "weight": "weight", "heading": "degrees"}
+
 
 def read(role, cells):
-    return quantities.read(pa.chunked_array([cells]), role, None).tolist()
+    return quantities.read(pa.chunked_array([cells]), role, MEASURES[role], None).tolist()
 
 
 @pytest.mark.parametrize(

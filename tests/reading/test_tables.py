@@ -16,7 +16,8 @@ from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.formats import Request, delimited
 from mixfunc_assets.reading.values import numbers
-from mixfunc_assets.settings.sources import LandUse, Posts
+from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.posts import Posts
 
 ROLES = ["user", "time", "lon", "lat", "text"]
 NAMED = Posts(files="x", columns={role: role for role in ROLES})

@@ -5,7 +5,7 @@ import pytest
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.times import TimeReader
-from mixfunc_assets.settings.sources import Posts
+from mixfunc_assets.sources.posts import Posts
 
 EVENING = datetime(2016, 10, 25, 21, 5)
 

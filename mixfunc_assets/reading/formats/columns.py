@@ -1,7 +1,6 @@
 """Finding the columns that the settings name, wherever a file keeps them."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.reading.column_names import plain
 from mixfunc_assets.settings import Source
+from mixfunc_assets.settings.roles import Code, Flag, Text
 
-_NUMERIC_ROLE = re.compile(r"(.*_)?(time|lon|lat|weight|heading|km|geometry)")
 _STARTS_LIKE_A_VALUE = re.compile(r"\W*\d[\d\W]*([eET][\d\W]*Z?)?|.*\d:\d\d.*|.*\d[.,]\d{3}.*")
 
 
@@ -51,11 +51,6 @@ class Layout:
 
 class ColumnError(MixfuncError):
     pass
-
-
-def plain(name: str) -> str:
-    """A column's name without what people vary freely: case, spaces and separators."""
-    return re.sub(r"[\s_\-\ufeff\u200b]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def pick(names: Sequence[str], request: Request) -> dict[str, list[int]]:
@@ -130,7 +125,9 @@ def _is_header(row: Sequence[str], request: Request) -> bool:
     numeric = [
         row[column - 1]
         for role, column in request.source.columns.items()
-        if isinstance(column, int) and column <= len(row) and _NUMERIC_ROLE.fullmatch(role)
+        if isinstance(column, int)
+        and column <= len(row)
+        and not isinstance(request.source.roles.get(role), Code | Flag | Text)
     ]
     return not any(_STARTS_LIKE_A_VALUE.fullmatch(cell.strip()) for cell in numeric or row)
 

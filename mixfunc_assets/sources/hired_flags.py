@@ -3,11 +3,17 @@
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.onboarding import cells, names
-from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.guessing import cells, names
+from mixfunc_assets.guessing.guess import Guess
 
 _YES = frozenset({"1", "true", "t", "yes", "y", "是"})
 _NO = frozenset({"0", "false", "f", "no", "n", "否"})
+# Patterns of names and values, model-labelled.
+_HIRED = (r"occup|passenger|hired|busy|loaded|engaged|载客|重车|有客",)
+_VACANT = (r"empty|vacan|free|avail|idle|forhire|cruis|空车|空载|空驶|无客",)
+_NEGATED = (r"^(is)?(un|not?)|未|非|不",)
+_STATUS = (r"status|state|flag|状态",)
+_SPEED = (r"speed|velocity|速度|车速",)
 _MOST_STATES = 8
 _MIN_FIXES = 50
 # Vacant cabs wait at ranks and cruise slowly, so hired ones are never this much slower.
@@ -16,8 +22,8 @@ _SLOWER = 0.75
 
 def meaning(word: str) -> bool | None:
     """True if a name or a value says hired, False if it says vacant."""
-    hired, vacant = names.means("hired", word), names.means("vacant", word)
-    return None if hired == vacant else hired != names.means("negated", word)
+    hired, vacant = names.means(_HIRED, word), names.means(_VACANT, word)
+    return None if hired == vacant else hired != names.means(_NEGATED, word)
 
 
 def says_yes_or_no(flags: pd.Series) -> bool:
@@ -35,7 +41,7 @@ def candidates(columns: dict[str, pd.Series]) -> list[str]:
     varied = [name for name in few if columns[name].nunique() > 1]
     return (
         [name for name in telling if name in varied]
-        or names.named("status", varied)
+        or names.named(_STATUS, varied)
         or [name for name in varied if says_yes_or_no(columns[name])]
         or telling
     )
@@ -68,14 +74,14 @@ def _hired_states(name: str, flags: pd.Series) -> list[str]:
         return [state for state in states if meaning(state)]
     if says_yes_or_no(flags) and (says_hired := meaning(name)) is not None:
         # "空车状态" and "availability_status" name the subject, not what 1 stands for.
-        is_vague = not says_hired and names.means("status", name) and "flag" not in name.lower()
+        is_vague = not says_hired and names.means(_STATUS, name) and "flag" not in name.lower()
         return [] if is_vague else [s for s in states if (s.lower() in _YES) == says_hired]
     return []
 
 
 def _speeds(table: pa.Table, flags: pd.Series) -> pd.Series:
     """The speed of each fix, by its flag. Empty if the file has none."""
-    for name in names.named("speed", table.column_names):
+    for name in names.named(_SPEED, table.column_names):
         speeds = cells.text(table[name]).reindex(flags.index)
         return pd.Series(cells.numbers(speeds), flags.to_numpy()).dropna()
     return pd.Series([], dtype=float)

@@ -53,7 +53,7 @@ def take(file: SourceFile, timezone: str) -> Sample | None:
         times = TimeReader(source, timezone, lambda: time_columns(file.path, source))
         rows = standardise(batch, source, times)
         rejected = {reason: len(lines) for reason, lines in rows.rejected.items() if lines}
-        refuse_misread_file(len(rows.table), rejected)
+        refuse_misread_file(source, len(rows.table), rejected)
         prefixes = [prefix for prefix in source.places if prefix + "zone" not in source.columns]
         written = [places.coordinates_as_written(batch, source, prefix) for prefix in prefixes]
         understood = [places.points(batch, source, prefix) for prefix in prefixes]

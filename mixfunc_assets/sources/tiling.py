@@ -9,7 +9,7 @@ from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import antimeridian
 from mixfunc_assets.reading.grid import Grid
-from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.sources.zones import Zones
 
 
 def tile(boundary: shapely.Geometry, settings: Zones) -> pd.DataFrame:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.onboarding import cells, names
-from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.guessing import cells, names
+from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.reading.times import TimeReader
-from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.settings import Source
 
 _NIGHT = slice(2, 6)
 _MIN_TIMES = 200
@@ -32,7 +32,7 @@ class Shift:
 
 
 def read_times(column: pa.ChunkedArray, city_timezone: str, **keys: object) -> pd.Series:
-    source = Zones(files="sample").model_copy(update=keys)
+    source = Source(files="sample").model_copy(update=keys)
     return TimeReader(source, city_timezone, lambda: iter([column])).read(column).to_pandas()
 
 

@@ -4,8 +4,9 @@ import pandas as pd
 import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.onboarding import cells, clocks, names
-from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.guessing import cells, clocks, names
+from mixfunc_assets.guessing.guess import Guess
+from mixfunc_assets.settings import Source
 
 _SAME_MOMENT = pd.Timedelta(seconds=2)
 _USUAL_RIDE = (pd.Timedelta(minutes=1), pd.Timedelta(hours=3))
@@ -13,7 +14,7 @@ _USUAL_RIDE = (pd.Timedelta(minutes=1), pd.Timedelta(hours=3))
 
 def ask_format(guess: Guess, error: MixfuncError) -> None:
     # The reader's message names the section of a source that only stands in here.
-    question = str(error).replace(" under [zones]", "").replace("\n", " ")
+    question = str(error).replace(f" under [{Source.kind}]", "").replace("\n", " ")
     guess.ask_key("time_format", question[0].upper() + question[1:])
 
 
@@ -32,18 +33,18 @@ class Times:
     def columns(self) -> list[str]:
         return list(self._read)
 
-    def choose_moment(self, guess: Guess) -> None:
+    def choose_moment(self, guess: Guess, role: str) -> None:
         """The time of a post or a fix."""
         own = [name for name in self._events() if not names.means("not_the_post", name)]
         own = [name for name in own if self._read[name].nunique() > 1] or own
         if own or not self._read:
-            guess.take("time", self._distinct(own), self._table.column_names)
+            guess.take(role, self._distinct(own), self._table.column_names)
         else:
             why = "Its times seem to be those of an account or an upload."
-            guess.ask_column("time", self._table.column_names, False, why)
-        self._settle(guess, "time")
+            guess.ask_column(role, self._table.column_names, False, why)
+        self._settle(guess, role)
 
-    def choose_start_and_end(self, guess: Guess) -> None:
+    def choose_start_and_end(self, guess: Guess, start_role: str, end_role: str) -> None:
         own = self._distinct(self._events())
         starts, ends = names.named("origin", own), names.named("destination", own)
         starts, ends = [n for n in starts if n not in ends], [n for n in ends if n not in starts]
@@ -57,12 +58,12 @@ class Times:
         if len(rides) == 1 and len(starts) < 2 and len(ends) < 2:
             starts, ends = ([name] for name in rides[0])
         starts = starts or others
-        guess.take("start_time", starts, self._table.column_names)
+        guess.take(start_role, starts, self._table.column_names)
         if ends:
-            guess.take("end_time", ends)
+            guess.take(end_role, ends)
         elif rest := [name for name in others if [name] != starts]:
-            guess.ask_column("end_time", rest, is_optional=True)
-        self._settle(guess, "start_time", "end_time")
+            guess.ask_column(end_role, rest, is_optional=True)
+        self._settle(guess, start_role, end_role)
 
     def _consider(self, name: str) -> None:
         text = cells.text(self._table[name])

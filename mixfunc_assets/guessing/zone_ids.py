@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.onboarding import cells, names
-from mixfunc_assets.onboarding.guess import Guess
+from mixfunc_assets.guessing import cells, names
+from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.reading import values
 from mixfunc_assets.reading.files import find_files
 from mixfunc_assets.reading.formats import Request, read_batches
-from mixfunc_assets.settings.sources import Zones
+from mixfunc_assets.settings import Source
 
 # A zone in several pieces repeats its id: New York's 263 taxi zones have 260.
 _MIN_DISTINCT = 0.9
@@ -21,7 +21,7 @@ _MIN_FOUND = 0.7
 _MAX_CHANCE = 1e-4
 
 
-def read_attributes(settings: Zones, folder: Path) -> pd.DataFrame:
+def read_attributes(settings: Source, folder: Path) -> pd.DataFrame:
     """Every column of the zones' files as text, without blank rows."""
     request = Request(settings, every_column=True)
     paths = find_files(settings, folder).values()

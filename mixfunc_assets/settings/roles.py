@@ -1,0 +1,50 @@
+"""The types of role that a column can play. A kind of source declares its roles with them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Measure = Literal["kilometres", "degrees", "weight"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    required: bool = False
+    # Patterns by which `init` knows its column, the likeliest first. They are searched in names
+    # in lower case and without spaces, underscores or hyphens.
+    names: tuple[str, ...] = ()
+
+
+class Time(Role):
+    """A date and time, read onto the city's clock."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EndTime(Time):
+    """The same as the start where no column gives it. It adds the column `ends_before_start`."""
+
+    start: str
+
+
+class Code(Role):
+    """An id or a class, in which `4` and `4.0` are the same."""
+
+
+class Text(Role):
+    """Words, kept as they are."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quantity(Role):
+    """A number whose cells may carry a unit. Of weights, only the proportions matter."""
+
+    measure: Measure
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flag(Role):
+    """Yes or no. The source's `key` may list the values that mean yes."""
+
+    key: str
+    # Words that keep their meaning whatever is listed. Messages use the first.
+    yes: tuple[str, ...]
+    no: tuple[str, ...]

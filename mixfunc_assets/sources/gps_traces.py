@@ -1,0 +1,62 @@
+"""Taxis' GPS fixes, in which trips are found by the flag that says a cab is hired."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import pydantic
+
+from mixfunc_assets.guessing import names
+from mixfunc_assets.settings.roles import Code, Flag, Time
+from mixfunc_assets.settings.sources import Fault
+from mixfunc_assets.sources.kind import Kind
+
+if TYPE_CHECKING:
+    from mixfunc_assets.guessing.guesser import Guesser
+
+
+FlagValue = pydantic.StrictBool | int | float | str
+
+
+class GpsTraces(Kind, frozen=True):
+    kind = "gps_traces"
+    is_activity = True
+    stands_for = "trips"
+    roles = {
+        "vehicle": Code(
+            required=True,
+            names=(
+                r"^(vehicle|veh|taxi|cab|car)(id|no|num|number|code)?$|plate|medallion|车牌号?$|车辆(id|编号)?$|车号",
+                r"(vehicle|taxi|cab).*id$",
+            ),
+        ),
+        "time": Time(required=True),
+        "occupied": Flag(
+            required=True,
+            key="hired",
+            yes=("hired", "occupied", "载客", "重车", "有客"),
+            no=("vacant", "free", "empty", "空车", "空载", "无客"),
+        ),
+    }
+    time_role = "time"
+
+    # The values of the `occupied` column that mean hired.
+    hired: FlagValue | Annotated[list[FlagValue], pydantic.Field(min_length=1)] | None = None
+
+    def faults(self) -> list[Fault]:
+        from pyarrow.compute import field
+
+        no_flag = "have no occupied flag such as 0 or 1. Check that column"
+        return [
+            Fault("no_vehicle", field("vehicle").is_null(), "have no vehicle. Check that column"),
+            Fault("bad_flag", field("occupied").is_null(), no_flag),
+        ]
+
+    @classmethod
+    def hint(cls, file: "Guesser") -> None:
+        from mixfunc_assets.sources import hired_flags
+
+        file.moment("time")
+        file.place()
+        file.require("occupied", hired_flags.candidates({n: file.cells[n] for n in file.free()}))
+        vehicles = names.named(cls.roles["vehicle"].names, file.free())
+        file.require("vehicle", vehicles[:1] or file.free())
+        hired_flags.settle(file.guess, file.table)

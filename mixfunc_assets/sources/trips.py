@@ -1,0 +1,68 @@
+"""Single trips, each from a place or a zone to another."""
+
+from typing import TYPE_CHECKING
+
+from mixfunc_assets.guessing import names
+from mixfunc_assets.settings.roles import Code, EndTime, Quantity, Time
+from mixfunc_assets.sources.kind import Monthly
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from mixfunc_assets.guessing.guesser import Guesser
+    from mixfunc_assets.reading.geography import Geography
+
+
+_DISTANCE = (r"dist|length|里程|距离",)
+
+
+class Trips(Monthly, frozen=True):
+    kind = "trips"
+    is_activity = True
+    roles = {
+        "start_time": Time(required=True),
+        "end_time": EndTime(start="start_time"),
+        "distance_km": Quantity(
+            measure="kilometres",
+            names=(r"(?<!per)(?<!/)km\W?$|kilomet(er|re)s?\W?$|(?<!每)(公里|千米)数?\W?$",),
+        ),
+        "origin_zone": Code(),
+        "destination_zone": Code(),
+    }
+    time_role = "start_time"
+    places = ("origin_", "destination_")
+    gives = ("all_zone_hours", "all_cell_hours", "all_od_flows", "zone_trip_distances")
+
+    @staticmethod
+    def locate(rows: "pa.Table", geography: "Geography") -> "pa.Table":
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        origin, destination = (geography.locate_place(rows, end) for end in Trips.places)
+        columns = {name: rows[name] for name in ("start_time", "end_time", "ends_before_start")}
+        distance = pc.coalesce(rows["distance_km"], origin.kilometres_to(destination))
+        return pa.table(columns | origin.columns | destination.columns | {"distance_km": distance})
+
+    @classmethod
+    def hint(cls, file: "Guesser") -> None:
+        file.start_and_end("start_time", "end_time")
+        _hint_end(file, "origin", "destination")
+        _hint_end(file, "destination", "origin")
+        in_km = file.matching(r"(?i)^[\d.,]+\s*km$")
+        in_km += names.named(cls.roles["distance_km"].names, file.numeric(file.free()))
+        found = list(dict.fromkeys(in_km))
+        file.guess.take("distance_km", names.named(_DISTANCE, found) or found)
+
+
+def _hint_end(file: "Guesser", end: str, other: str) -> None:
+    def own(columns: list[str]) -> list[str]:
+        unclaimed = [name for name in columns if not names.means(other, name)]
+        if named := names.named(end, unclaimed):
+            return named
+        if len(unclaimed) == 2 and end == "origin":
+            note = "Of two places in a row, the first is taken for the origin."
+            file.guess.notes["start_time"] = note
+            return unclaimed[:1]
+        return unclaimed
+
+    file.place(f"{end}_", own)

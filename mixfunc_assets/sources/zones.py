@@ -1,0 +1,48 @@
+"""The city's zones: polygons from files, or a grid over a boundary or a box."""
+
+from typing import TYPE_CHECKING, Literal, Self
+
+import pydantic
+
+from mixfunc_assets.settings.roles import Code, Text
+from mixfunc_assets.sources.kind import Undated
+
+if TYPE_CHECKING:
+    from mixfunc_assets.guessing.guesser import Guesser
+
+
+class Zones(Undated, frozen=True):
+    kind = "zones"
+    is_single = True
+    is_required = True
+    roles = {"id": Code(), "name": Text()}
+    has_shapes = True
+    keys_after_reading = ("grid", "size_metres", "h3_resolution")
+
+    files: str | list[str] = []
+    # West, south, east, north. With `grid`, it or the files' polygons are the city's boundary.
+    bbox: tuple[float, float, float, float] | None = None
+    grid: Literal["square", "h3"] | None = None
+    size_metres: float = pydantic.Field(1000, ge=50)
+    h3_resolution: int = pydantic.Field(8, ge=0, le=12)
+
+    @pydantic.model_validator(mode="after")
+    def _has_an_area(self) -> Self:
+        if bool(self.files) == bool(self.bbox):
+            raise ValueError("give either files or bbox.")
+        if self.bbox:
+            west, south, east, north = self.bbox
+            # Across the 180th meridian, east is negative or over 180.
+            is_across = 0 < west <= 180 and 180 < east % 360 < west + 180 and -180 < east < 360
+            in_order = -180 <= west < east <= 180 or 180 <= west < east <= 360
+            if not ((in_order or is_across) and -90 <= south < north <= 90):
+                raise ValueError("bbox is [west, south, east, north], in degrees of WGS84.")
+            if not self.grid:
+                raise ValueError('bbox needs grid = "square" or "h3".')
+        return self
+
+    @classmethod
+    def hint(cls, file: "Guesser") -> None:
+        """The id is chosen last, since the other sources decide which column it is."""
+        file.by_name("name", "name")
+        file.guess.take("geometry", file.shapes())
