@@ -14,6 +14,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/sqlfluff lint dbt_project/models dbt_project/tests/*.sql warehouse/queries
 
 # For example: make bench OPTIONS="--scale 0.1"

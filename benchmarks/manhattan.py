@@ -15,7 +15,7 @@ from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.features import rhythm
-from mixfunc_assets.validation.blocks import spatial_blocks
+from mixfunc_assets.models.blocks import spatial_blocks
 
 USES = {"residential": [1, 2, 3, 4], "commercial": [5]}
 MODELS = {

@@ -31,7 +31,6 @@ Folder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Where results go. Default: warehouse/ beside the settings."),
 ]
-Patterns = Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Files, or patterns.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -58,64 +57,16 @@ def demo(
     print(f"\nTo explore it: mixfunc ui {settings}")
 
 
-@app.command()
-def init(
-    settings: Settings,
-    zones: Annotated[str | None, typer.Option(metavar="FILE", help="Zones, or a boundary.")] = None,
-    trips: Patterns = None,
-    gps_traces: Patterns = None,
-    posts: Patterns = None,
-    street_images: Patterns = None,
-    land_use: Patterns = None,
-    checkins: Patterns = None,
-    timezone: Annotated[
-        str | None, typer.Option(metavar="TZ", help="Such as Asia/Shanghai.")
-    ] = None,
-    name: Annotated[str | None, typer.Option(help="The city's. Default: the file's.")] = None,
-    bbox: Annotated[
-        tuple[float, float, float, float] | None,
-        typer.Option(metavar="W S E N", help="In place of --zones."),
-    ] = None,
-    grid: Annotated[
-        Literal["square", "h3"] | None, typer.Option(help="Make zones over the boundary or box.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite the settings file.")] = False,
-) -> None:
+@app.command(
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def init(context: typer.Context) -> None:
     """Write commented settings from the files."""
-    from mixfunc_assets import atomic
-    from mixfunc_assets.export.protection import refuse_as_settings
-    from mixfunc_assets.onboarding.drafting import Draft
-    from mixfunc_assets.settings.base import known_timezone
+    from mixfunc_assets.onboarding import command
+    from mixfunc_assets.sources import KINDS
 
-    refuse_as_settings(settings)
-    if settings.exists() and not force:
-        raise MixfuncError(f"{settings} exists. Use --force to overwrite it.")
-    if not (trips or gps_traces or posts):
-        raise MixfuncError("Give --trips, --gps-traces or --posts.")
-    if bool(zones) == bool(bbox):
-        raise MixfuncError("Give either --zones or --bbox.")
-    if not timezone and sys.stdin.isatty():
-        timezone = typer.prompt("The city's time zone, such as Asia/Shanghai")
-    try:
-        draft = Draft(settings, timezone and known_timezone(timezone))
-    except ValueError as error:
-        raise MixfuncError(f"--timezone: {error}") from None
-
-    draft.add_zones(zones, {"bbox": bbox, "grid": grid or ("square" if bbox else None)})
-    given = {
-        "trips": trips,
-        "gps_traces": gps_traces,
-        "posts": posts,
-        "street_images": street_images,
-        "land_use": land_use,
-        "checkins": checkins,
-    }
-    for kind, patterns in given.items():
-        if patterns:
-            draft.add_source(kind, patterns)
-    atomic.write_text(settings, draft.text(name or settings.stem))
-    todo = "".join(f"\n  TODO {harmless(question)}" for question in draft.todo)
-    print(f"Wrote {settings}.{todo}\nNext: mixfunc check {settings}")
+    command.init(context.args, KINDS)
 
 
 @app.command()
@@ -234,18 +185,6 @@ def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":
     return city, folder
 
 
-def _with_options_repeated(arguments: list[str]) -> list[str]:
-    """A shell turns `--trips *.csv` into many arguments, and each needs its option."""
-    many = ("--trips", "--gps-traces", "--posts", "--street-images", "--land-use", "--checkins")
-    repeated: list[str] = []
-    for argument in arguments:
-        is_bare = not (argument.startswith("-") or argument.endswith(".toml"))
-        if is_bare and len(repeated) > 1 and repeated[-2] in many:
-            repeated.append(repeated[-2])
-        repeated.append(argument)
-    return repeated
-
-
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -254,6 +193,6 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        app(_with_options_repeated(sys.argv[1:]), prog_name="mixfunc")
+        app(prog_name="mixfunc")
     except (MixfuncError, OSError) as error:
         sys.exit(harmless(f"Error: {error}"))

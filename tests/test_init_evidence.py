@@ -14,7 +14,7 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.guessing.classes import match_classes
 from mixfunc_assets.onboarding.checking import check_city
 from mixfunc_assets.onboarding.drafting import Draft
-from mixfunc_assets.sources import load_city
+from mixfunc_assets.sources import KINDS, load_city
 
 CHICAGO, BEIJING, SEOUL = (
     (-87.7, 41.8, "America/Chicago"),
@@ -365,7 +365,9 @@ def test_a_distance_is_found_by_its_unit(town):
     ],
 )
 def test_a_class_gets_the_function_of_its_whole_name_or_none(kind, expected):
-    matched, left = match_classes(kind, [name for own in expected.values() for name in own])
+    matched, left = match_classes(
+        KINDS[kind].class_words, [name for own in expected.values() for name in own]
+    )
     assert matched | {None: left} == expected
 
 

@@ -13,7 +13,8 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading.files import find_files, is_photo, parts_of
 from mixfunc_assets.settings import City, Source
 from mixfunc_assets.sources import KINDS
-from mixfunc_assets.store.folder import Warehouse, is_written_by_mixfunc
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.warehouse_marks import is_written_by_mixfunc
 
 
 def refuse_targets(city: City, warehouse: Warehouse, targets: Sequence[Path]) -> None:

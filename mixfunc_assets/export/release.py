@@ -13,7 +13,8 @@ from mixfunc_assets.settings import City
 from mixfunc_assets.store import paths, publishing, swapping
 from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.dictionary import Table, published_tables
-from mixfunc_assets.store.folder import FORMAT_VERSION, Warehouse
+from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.warehouse_marks import FORMAT_VERSION
 
 _LIBRARIES = ("dagster", "dbt-core", "duckdb", "torch", "gensim", "scikit-fuzzy")
 _RESULTS = ("zone_functions", "cell_functions")

@@ -30,6 +30,8 @@ class Guesser:
         self.cells = {name: text for name, text in texts.items() if len(text)}
         self._times: list[str] = []
         self.guess = Guess()
+        # Some of the file's prose, by which the city's language is told.
+        self.prose: list[str] = []
 
     def moment(self, role: str) -> None:
         times = Times(self.table, self._timezone)
@@ -96,6 +98,10 @@ class Guesser:
     def by_name(self, role: str, patterns: names.Meaning) -> None:
         """An optional role, for the likeliest column that has such a name and says something."""
         self.guess.take(role, names.named(patterns, self.varied())[:1])
+
+    def tell_language_by(self, role: str) -> None:
+        if column := self.guess.column(role):
+            self.prose += cells.text(self.table[column][:200]).tolist()
 
     def numeric(self, columns: list[str]) -> list[str]:
         return [name for name in columns if cells.are_numbers(self.cells[name])]

@@ -8,8 +8,8 @@ from torch import nn
 
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.features.torch_device import one_thread_each, seeded
+from mixfunc_assets.models.blocks import spatial_blocks
 from mixfunc_assets.settings.model import Imagery
-from mixfunc_assets.validation.blocks import spatial_blocks
 
 _MIN_TRAINING_POINTS = 20
 _FOLDS = 8

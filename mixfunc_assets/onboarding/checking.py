@@ -1,26 +1,24 @@
 """`mixfunc check`: how a sample of each source is read, and what is wrong with it."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.guessing import sampling
+from mixfunc_assets.guessing.verdict import Finding, Verdict
 from mixfunc_assets.onboarding import diagnosis
-from mixfunc_assets.onboarding.diagnosis import Finding
 from mixfunc_assets.reading import antimeridian, datums
 from mixfunc_assets.reading.files import find_files, source_files
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.rows import read_rows
-from mixfunc_assets.settings import City, Source
-from mixfunc_assets.sources import image_rows, layers
+from mixfunc_assets.settings import City
 from mixfunc_assets.sources import zone_outlines as zones
-from mixfunc_assets.sources.kind import Layer
+from mixfunc_assets.sources.kind import Kind
 from mixfunc_assets.sources.zones import Zones
 
 _ROWS_SHOWN = 3
@@ -36,21 +34,6 @@ _CHINESE_CLOCKS = (
     "Macau",
     "Macao",
 )
-
-
-@dataclass
-class Verdict:
-    title: str
-    facts: list[str] = field(default_factory=list)
-    rows: pd.DataFrame | None = None
-    findings: list[Finding] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        lines = list(self.facts)
-        if self.rows is not None:
-            lines += self.rows.to_string(index=False, max_colwidth=48).splitlines()
-        lines += [("ERROR " if f.is_fatal else "WARNING ") + f.message for f in self.findings]
-        return "\n".join([self.title, textwrap.indent("\n".join(lines), "  ")])
 
 
 def read_zones(settings: Zones, folder: Path, cell_metres: float = 500) -> Geography:
@@ -91,7 +74,7 @@ def check_city(city: City) -> Iterator[Verdict]:
 
 
 def check_sources(city: City, geography: Geography) -> Iterator[Verdict]:
-    for source in city.sources[1:]:
+    for source in cast(list[Kind], city.sources[1:]):
         verdict = Verdict(f"{source.kind}: {', '.join(source.patterns)}")
         try:
             _check_source(source, geography, city, verdict)
@@ -108,7 +91,7 @@ def doubts(city: City, geography: Geography) -> list[str]:
     return [finding.message for finding in findings]
 
 
-def _check_source(source: Source, geography: Geography, city: City, verdict: Verdict) -> None:
+def _check_source(source: Kind, geography: Geography, city: City, verdict: Verdict) -> None:
     files = source_files(source, city.path.parent)
     taken = (sampling.take(file, city.city.timezone) for file in sampling.choose_files(files))
     if not (samples := [sample for sample in taken if sample and len(sample.rows)]):
@@ -125,27 +108,19 @@ def _check_source(source: Source, geography: Geography, city: City, verdict: Ver
     verdict.facts.append(f"{inside.mean():.0%} of places inside the zones")
     if rejected := sum((Counter(sample.rejected) for sample in samples), Counter()):
         verdict.facts.append(", ".join(f"{count:,} {reason}" for reason, count in rejected.items()))
-    verdict.findings += [found for s in samples for found in diagnosis.diagnose(s, geography, city)]
+    verdict.findings += [
+        found for s in samples for found in diagnosis.diagnose(source, s, geography, city)
+    ]
     verdict.findings += [
         Finding(f"{samples[0].file.name}: {found.message}", found.is_fatal)
         for found in diagnosis.diagnose_join(source, rows, city)
     ]
 
-    if isinstance(source, Layer):
-        rows["function"] = layers.functions_of(rows["class"], source)
-        if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
-            verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")
-    elif source.kind == "street_images":
-        paths = image_rows.absolute_paths(
-            samples[0].rows.head(50).assign(file=samples[0].file.name), city.path.parent
-        )
-        if not any(Path(path).exists() for path in paths):
-            verdict.findings.append(
-                Finding(f"Images such as {paths[0]} do not exist. Paths are relative to the index.")
-            )
+    source.review(rows, samples, city.path.parent, verdict)
     if source.crs is None and may_be_offset(geography, city.city.timezone):
         verdict.facts.append(_DATUM_FACT)
-    hidden = ["line", "geometry", "ends_before_start", "user"]
+    hidden = ["line", "geometry", "ends_before_start"]
+    hidden += [name for name, role in source.roles.items() if role.is_private]
     verdict.rows = (
         rows.drop(columns=hidden, errors="ignore").dropna(axis=1, how="all").head(_ROWS_SHOWN)
     )

@@ -1,7 +1,6 @@
 """Likely causes of a sample that does not look like the city's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,25 +8,18 @@ import pandas as pd
 import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.guessing import cells, clocks, names
+from mixfunc_assets.guessing import clocks, names
 from mixfunc_assets.guessing.sampling import Sample
+from mixfunc_assets.guessing.verdict import Finding
 from mixfunc_assets.guessing.zone_ids import ZoneIds, read_attributes
 from mixfunc_assets.reading import places
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.locator import OUTSIDE
 from mixfunc_assets.settings import City, Source
-from mixfunc_assets.sources import hired_flags
-from mixfunc_assets.sources.gps_traces import GpsTraces
+from mixfunc_assets.sources.kind import Kind
 
 _MIN_ROWS = 20
 _MIN_TIMES = 500
-
-
-@dataclass(frozen=True)
-class Finding:
-    message: str
-    # Beyond doubt, so that a run stops.
-    is_fatal: bool = False
 
 
 def inside(sample: Sample, geography: Geography) -> np.ndarray:
@@ -39,18 +31,22 @@ def inside(sample: Sample, geography: Geography) -> np.ndarray:
     return np.concatenate(zones) != OUTSIDE
 
 
-def diagnose(sample: Sample, geography: Geography, city: City) -> list[Finding]:
-    findings = [*_places(sample, geography), *_times(sample, city), *_flag(sample)]
+def diagnose(source: Kind, sample: Sample, geography: Geography, city: City) -> list[Finding]:
+    findings = [
+        *_places(sample, geography),
+        *_times(source, sample, city),
+        *source.diagnose(sample),
+    ]
     return [Finding(f"{sample.file.name}: {found.message}", found.is_fatal) for found in findings]
 
 
 def diagnose_join(source: Source, rows: pd.DataFrame, city: City) -> Iterator[Finding]:
-    """Zone ids of trips that are joined to mere row numbers."""
-    roles = [role for role in source.columns if role.endswith("_zone")]
+    """Zone ids that are joined to mere row numbers."""
+    roles = source.zone_roles
     if not roles or city.zones.grid:
         return
     ids = pd.concat([rows[role] for role in roles]).dropna()
-    key = _column_names(city.zones, "id")
+    key = city.zones.column_names("id")
     try:
         zones = ZoneIds(read_attributes(city.zones, city.path.parent))
     except MixfuncError:
@@ -64,31 +60,11 @@ def diagnose_join(source: Source, rows: pd.DataFrame, city: City) -> Iterator[Fi
             "its zone ids are joined to the row numbers of the zones, which have no id. Check that "
             "this is meant, or set id under [zones.columns]."
         )
-    elif rivals and not (key and zones.is_named_alike(_column_names(source, roles[0])[0], key[0])):
+    elif rivals and not (key and zones.is_named_alike(source.column_names(roles[0])[0], key[0])):
         yield Finding(
             f"its zone ids are joined to the row numbers of the zones, though {rivals[0]} holds "
             f'them in another order. Set id = "{rivals[0]}" under [zones.columns].',
             is_fatal=not key or names.means("row_number", key[0]),
-        )
-
-
-def _column_names(source: Source, role: str) -> list[str]:
-    column = source.columns.get(role, [])
-    return [str(name) for name in column] if isinstance(column, list) else [str(column)]
-
-
-def _flag(sample: Sample) -> Iterator[Finding]:
-    source = sample.file.source
-    if not isinstance(source, GpsTraces) or source.hired is not None:
-        return
-    name = _column_names(source, "occupied")[0]
-    if hired_flags.meaning(name) is False and hired_flags.says_yes_or_no(
-        cells.text(sample.raw["occupied"])
-    ):
-        yield Finding(
-            f'by its name, "{name}" is 1 while a cab is vacant, so the empty cruises would be the '
-            "trips. Set hired = 0 under [gps_traces], or hired = 1 if the name misleads.",
-            is_fatal=True,
         )
 
 
@@ -144,15 +120,14 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
         )
 
 
-def _times(sample: Sample, city: City) -> Iterator[Finding]:
-    source = sample.file.source
+def _times(source: Kind, sample: Sample, city: City) -> Iterator[Finding]:
     if not source.time_role or len(sample.rows) < _MIN_ROWS:
         return
     times = sample.rows[source.time_role]
     wanted = pd.PeriodIndex(city.city.months, freq="M")
     if (outside := 1 - times.dt.to_period("M").isin(wanted).mean()) > 0.5:
         yield Finding(f"{outside:.0%} of its rows lie outside first_month to last_month.")
-    if source.kind != "posts" and (times == times.dt.normalize()).all():
+    if source.needs_time_of_day and (times == times.dt.normalize()).all():
         yield Finding(
             f"its times have no time of day. Check {source.time_role} under "
             f"[{source.kind}.columns].",

@@ -4,6 +4,7 @@ import copy
 import os
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,6 @@ import shapely
 from mixfunc_assets import months
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.guessing import cells, clocks
-from mixfunc_assets.guessing.classes import CLASS_WORDS
 from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.guessing.guesser import Guesser
 from mixfunc_assets.guessing.time_roles import ask_format
@@ -28,9 +28,10 @@ from mixfunc_assets.reading.files import find_files, is_photo
 from mixfunc_assets.reading.formats import Batch, Request, encoding_of, sample_batch
 from mixfunc_assets.reading.formats import Guess as Encoding
 from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.settings import Source
 from mixfunc_assets.settings.base import UNKNOWN
 from mixfunc_assets.settings.loading import validated
-from mixfunc_assets.sources import KINDS
+from mixfunc_assets.sources import KINDS, Kind, Layer
 from mixfunc_assets.sources.zones import Zones
 
 _STRAY_SHARE = 0.02
@@ -39,7 +40,10 @@ _NO_CRS = 'It does not say its coordinate system. Give it, such as "EPSG:4326" o
 
 
 class Draft:
-    def __init__(self, target: Path, timezone: str | None) -> None:
+    def __init__(
+        self, target: Path, timezone: str | None, kinds: Mapping[str, type[Kind]] = KINDS
+    ) -> None:
+        self._kinds = kinds
         self._folder = target.resolve().parent
         self._timezone = timezone
         self._sources: list[str] = []
@@ -65,7 +69,7 @@ class Draft:
             self._read_zones(keys)
             return
         name, path = next(iter(find_files(Zones(files=pattern), Path()).items()))
-        batch, encoding = _sample(name, path, options.get("layer"))
+        batch, encoding = _sample(Zones, name, path, options.get("layer"))
         Zones.hint(file := Guesser(batch.table, shapely.bounds(None), self._zone_ids, None))
         guess = file.guess
         guess.keys = keys = {"files": self._relative(pattern), **keys}
@@ -86,35 +90,41 @@ class Draft:
         except MixfuncError:
             if not guess.questions:
                 raise
-        self._zones_datum = self._datum(name, guess, batch)
+        self._zones_datum = self._datum(Zones, name, guess, batch)
 
-    def add_source(self, kind: str, patterns: Sequence[str]) -> None:
-        first = Path(patterns[0])
-        if kind == "street_images" and (first.is_dir() or is_photo(first)):
+    def add_source(self, section: str, patterns: Sequence[str]) -> None:
+        kind, first = self._kinds[section], Path(patterns[0])
+        takes_photos = kind.model_construct(files=list(patterns)).is_photo_folder
+        if takes_photos and (first.is_dir() or is_photo(first)):
             self._add_section(kind, patterns, ["# Positions come from each photo's EXIF data."])
             return
-        files = find_files(Zones(files=list(patterns)), Path())
+        files = find_files(_without_roles(kind)(files=list(patterns)), Path())
         groups: list[Group] = []
         datums: dict[str, list[str]] = {}
         unclear: dict[str, MixfuncError] = {}
         guesses: dict[tuple[str, ...], Guess] = {}
         for name, path in files.items():
-            batch, encoding = _sample(name, path)
+            batch, encoding = _sample(kind, name, path)
             table, header = _thinned(batch.table), batch.table.column_names
             if tuple(header) not in guesses or header[0].isdigit():
                 guesses[tuple(header)] = self._guess(kind, table, batch.crs)
             guess = copy.deepcopy(guesses[tuple(header)])
-            encodings.settle(guess, encoding, table, may_hold_words=kind in ("posts", *CLASS_WORDS))
+            encodings.settle(guess, encoding, table, may_hold_words=kind.holds_words)
             try:
-                self._note_months(table, guess)
+                self._note_months(kind, table, guess)
             except MixfuncError as error:
                 unclear[name] = error
             group = next((group for group in groups if group.admit(name, header, guess)), None)
             if not group:
                 groups.append(group := Group(guess, {name: header}, {name: guess.columns}))
-                datums[name] = self._datum(name, guess, batch)
-            if column := guess.column("class"):
+                datums[name] = self._datum(kind, name, guess, batch)
+            if issubclass(kind, Layer) and (column := guess.column("class")):
                 group.classes.update(cells.text(batch.table[column]))
+        if kind.is_single and len(groups) > 1:
+            raise MixfuncError(
+                f"{groups[0].names[0]} and {groups[1].names[0]} are laid out differently, and "
+                f"[{section}] has one layout.\nGive one of them, or join them in one file."
+            )
         for group in groups:
             name = group.names[0]
             # Files that are alike may still differ in whether their dates tell day from month.
@@ -123,9 +133,9 @@ class Draft:
             body = [
                 *writing.keys(group.guess.keys, group.guess, name),
                 *datums[name],
-                *writing.columns(kind, group.columns, group.guess, name),
+                *writing.columns(section, group.columns, group.guess, name),
             ]
-            if kind in CLASS_WORDS:
+            if issubclass(kind, Layer):
                 body += writing.classes(kind, [value for value, _ in group.classes.most_common()])
             own = patterns if len(groups) == 1 else patterns_for(group.names, list(files))
             self._add_section(kind, own, body)
@@ -171,28 +181,27 @@ class Draft:
             self._zone_ids.choose(guess)
         return guess
 
-    def _guess(self, kind: str, table: pa.Table, crs: str | None) -> Guess:
+    def _guess(self, kind: type[Kind], table: pa.Table, crs: str | None) -> Guess:
         geography = self._geography
         bounds = shapely.total_bounds(geography.shapes) if geography else shapely.bounds(None)
-        KINDS[kind].hint(file := Guesser(table, bounds, self._zone_ids, self._timezone))
+        kind.hint(file := Guesser(table, bounds, self._zone_ids, self._timezone))
         guess = file.guess
         if crs == "" and not _uses_columns(guess):
             guess.ask_key("crs", _NO_CRS)
-        if column := guess.column("text"):
-            self._texts += cells.text(table[column][:200]).tolist()
+        self._texts += file.prose
         return guess
 
-    def _datum(self, name: str, guess: Guess, batch: Batch) -> list[str]:
+    def _datum(self, kind: type[Kind], name: str, guess: Guess, batch: Batch) -> list[str]:
         """Offset coordinates are degrees that look like any others, whatever a file declares."""
         if "crs" in guess.keys or not self._geography:
             return []
-        by_zone = {"origin_zone", "destination_zone"} <= set(guess.columns)
+        by_zone = all(prefix + "zone" in guess.columns for prefix in kind.places)
         is_projected = batch.crs and not _uses_columns(guess) and pyproj.CRS(batch.crs).is_projected
         in_china = may_be_offset(self._geography, self._timezone)
         return writing.datum_question(name) if in_china and not (by_zone or is_projected) else []
 
-    def _note_months(self, table: pa.Table, guess: Guess) -> None:
-        column = guess.column("start_time") or guess.column("time")
+    def _note_months(self, kind: type[Kind], table: pa.Table, guess: Guess) -> None:
+        column = kind.time_role and guess.column(kind.time_role)
         if not column or "time_format" in guess.keys:
             return
         keys = {
@@ -205,9 +214,10 @@ class Draft:
         beside = {months.shift(month, by) for month in usual for by in (-1, 0, 1)}
         self._months |= beside & set(shares.index)
 
-    def _add_section(self, kind: str, patterns: Sequence[str], body: list[str]) -> None:
+    def _add_section(self, kind: type[Kind], patterns: Sequence[str], body: list[str]) -> None:
         files = [self._relative(pattern) for pattern in patterns]
-        self._sources += ["", f"[[{kind}]]", f"files = {toml(files if files[1:] else files[0])}"]
+        header = f"[{kind.kind}]" if kind.is_single else f"[[{kind.kind}]]"
+        self._sources += ["", header, f"files = {toml(files if files[1:] else files[0])}"]
         self._sources += body
 
     def _relative(self, pattern: str) -> str:
@@ -221,9 +231,18 @@ class Draft:
         ).as_posix()
 
 
-def _sample(name: str, path: Path, layer: object = None) -> tuple[Batch, Encoding | None]:
+@cache
+def _without_roles(kind: type[Kind]) -> type[Source]:
+    """Reads a file whose columns are not known yet, and names the kind's section in messages."""
+    return type(kind.__name__, (Source,), {"kind": kind.kind, "__module__": __name__})
+
+
+def _sample(
+    kind: type[Kind], name: str, path: Path, layer: object = None
+) -> tuple[Batch, Encoding | None]:
     encoding = encoding_of(path)
-    source = Zones(files=name, layer=layer, **{"encoding": encoding.name} if encoding else {})
+    keys = {"files": name, "layer": layer} | ({"encoding": encoding.name} if encoding else {})
+    source = _without_roles(kind).model_validate(keys)
     try:
         batch = sample_batch(path, Request(source, every_column=True))
     except MixfuncError as error:

@@ -17,7 +17,7 @@ class Group:
     # By file: all its columns, and those that have a role.
     headers: dict[str, list[str]] = field(default_factory=dict)
     roles: dict[str, dict[str, list[str]]] = field(default_factory=dict)
-    # Of land use or check-ins, with their rows in the samples.
+    # Of a reference layer, with their rows in the samples.
     classes: Counter[str] = field(default_factory=Counter)
 
     @property

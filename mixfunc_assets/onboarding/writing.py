@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Mapping
 
-from mixfunc_assets.guessing.classes import CLASS_WORDS, match_classes
+from mixfunc_assets.guessing.classes import match_classes
 from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.settings.base import UNKNOWN
+from mixfunc_assets.sources import Layer
 
 TODO = "# TODO "
 _CLASSES_LISTED = 60
@@ -26,18 +27,19 @@ def columns(kind: str, roles: Mapping[str, list[str]], guess: Guess, file: str) 
     return ["", f"[{kind}.columns]", *keys(values, guess, file)] if roles else []
 
 
-def classes(kind: str, found: list[str]) -> list[str]:
+def classes(layer: type[Layer], found: list[str]) -> list[str]:
     """`found` are the file's classes, the commonest first."""
-    matched, left = match_classes(kind, found)
+    kind, words = layer.kind, layer.class_words
+    matched, left = match_classes(words, found)
     lines = ["", f"[{kind}.classes]"]
     if left or not matched:
         listed = ", ".join(map(toml, left[:_CLASSES_LISTED])) or "those of the column you choose"
         more = f" and {len(left) - _CLASSES_LISTED:,} more" * (len(left) > _CLASSES_LISTED)
         lines += [
             todo(f"Give the {kind} classes their functions, or leave them out: {listed}{more}"),
-            f"# Usual functions: {', '.join(CLASS_WORDS[kind])}.",
+            f"# Usual functions: {', '.join(words)}.",
         ]
-    example = {next(iter(CLASS_WORDS[kind])): [UNKNOWN]}
+    example = {next(iter(words)): [UNKNOWN]}
     return lines + [f"{function} = {toml(own)}" for function, own in (matched or example).items()]
 
 

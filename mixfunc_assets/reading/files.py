@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City, Source
-from mixfunc_assets.store.folder import is_written_by_mixfunc
+from mixfunc_assets.warehouse_marks import is_written_by_mixfunc
 
 _SHAPEFILE_PARTS = (".dbf", ".shx", ".prj", ".cpg")
 _NOT_DATA = {

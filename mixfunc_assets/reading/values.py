@@ -1,5 +1,7 @@
 """Numbers, codes and text from columns of any type."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -68,6 +70,10 @@ def _flag_codes(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 def comparable(code: pa.Array) -> pa.Array:
     """Codes as they are matched between files: spreadsheets drop leading zeros."""
     return pc.replace_substring_regex(pc.utf8_lower(code), r"^0+(\d+)$", r"\1")
+
+
+def comparable_codes(cells: Iterable[str]) -> list[str]:
+    return list(comparable(codes(pa.array(cells, pa.string()))).to_pylist())
 
 
 def numbers(column: pa.Array | pa.ChunkedArray, comma_is_decimal: bool | None = True) -> np.ndarray:

@@ -9,6 +9,8 @@ Measure = Literal["kilometres", "degrees", "weight"]
 @dataclass(frozen=True, kw_only=True)
 class Role:
     required: bool = False
+    # `check` does not print its values.
+    is_private: bool = False
     # Patterns by which `init` knows its column, the likeliest first. They are searched in names
     # in lower case and without spaces, underscores or hyphens.
     names: tuple[str, ...] = ()

@@ -1,16 +1,19 @@
 """Taxis' GPS fixes, in which trips are found by the flag that says a cab is hired."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import pydantic
 
 from mixfunc_assets.guessing import names
+from mixfunc_assets.guessing.verdict import Finding
 from mixfunc_assets.settings.roles import Code, Flag, Time
 from mixfunc_assets.settings.sources import Fault
 from mixfunc_assets.sources.kind import Kind
 
 if TYPE_CHECKING:
     from mixfunc_assets.guessing.guesser import Guesser
+    from mixfunc_assets.guessing.sampling import Sample
 
 
 FlagValue = pydantic.StrictBool | int | float | str
@@ -60,3 +63,16 @@ class GpsTraces(Kind, frozen=True):
         vehicles = names.named(cls.roles["vehicle"].names, file.free())
         file.require("vehicle", vehicles[:1] or file.free())
         hired_flags.settle(file.guess, file.table)
+
+    def diagnose(self, sample: "Sample") -> Iterator[Finding]:
+        from mixfunc_assets.guessing import cells
+        from mixfunc_assets.sources import hired_flags
+
+        name = self.column_names("occupied")[0]
+        is_named_vacant = self.hired is None and hired_flags.meaning(name) is False
+        if is_named_vacant and hired_flags.says_yes_or_no(cells.text(sample.raw["occupied"])):
+            yield Finding(
+                f'by its name, "{name}" is 1 while a cab is vacant, so the empty cruises would be '
+                "the trips. Set hired = 0 under [gps_traces], or hired = 1 if the name misleads.",
+                is_fatal=True,
+            )

@@ -1,23 +1,32 @@
 """What a kind of source can say about itself, beyond what settings and readers need."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import pydantic
 
 from mixfunc_assets.guessing import names
+from mixfunc_assets.guessing.verdict import Finding, Verdict
 from mixfunc_assets.settings import Source
 from mixfunc_assets.settings.roles import Code, Quantity
 
 if TYPE_CHECKING:
+    import pandas as pd
     import pyarrow as pa
 
     from mixfunc_assets.guessing.guesser import Guesser
+    from mixfunc_assets.guessing.sampling import Sample
     from mixfunc_assets.reading.geography import Geography
 
 
 class Kind(Source, frozen=True):
     # The first tables that are empty without it.
     gives: ClassVar[tuple[str, ...]] = ()
+    # Rows beyond a sample may well go beyond ASCII, so `init` writes the file's encoding down.
+    holds_words: ClassVar[bool] = False
+    # Whether `check` refuses times that are dates alone.
+    needs_time_of_day: ClassVar[bool] = True
 
     @classmethod
     def hint(cls, file: "Guesser") -> None:
@@ -33,6 +42,15 @@ class Kind(Source, frozen=True):
                 file.require(name, names.best_named(role.names, file.free()))
             else:
                 file.by_name(name, role.names)
+
+    def diagnose(self, sample: "Sample") -> Iterator[Finding]:
+        """For `check`: what is wrong with one file, besides its times and places."""
+        yield from ()
+
+    def review(
+        self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict
+    ) -> None:
+        """For `check`: add to the verdict on all sampled rows. `folder` holds the settings."""
 
 
 class Monthly(Kind, frozen=True):
@@ -62,6 +80,10 @@ class Layer(Undated, frozen=True):
     }
     has_shapes = True
     keys_after_reading = ("classes",)
+    holds_words = True
+    # For `init`: the phrases that name each function's classes. One that starts with * holds
+    # after any word, as in "Thai restaurant".
+    class_words: ClassVar[dict[str, str]]
 
     classes: dict[str, list[str | int | float]] = pydantic.Field(min_length=1)
 
@@ -81,3 +103,22 @@ class Layer(Undated, frozen=True):
         file.require("class", names.best_named(cls.roles["class"].names, varied) or varied)
         numeric = file.numeric(file.varied())
         file.guess.take("weight", names.best_named(cls.roles["weight"].names, numeric))
+
+    def functions_of(self, classes: "pd.Series") -> "pd.Series":
+        import pandas as pd
+
+        from mixfunc_assets.reading.values import comparable_codes
+
+        functions = {
+            code: function
+            for function, listed in self.classes.items()
+            for code in comparable_codes([str(value) for value in listed])
+        }
+        return pd.Series(comparable_codes(classes), classes.index).map(functions)
+
+    def review(
+        self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict
+    ) -> None:
+        rows["function"] = self.functions_of(rows["class"])
+        if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
+            verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")

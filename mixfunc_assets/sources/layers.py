@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import shapely
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.reading import values
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.sources.kind import Layer
 
@@ -41,17 +39,8 @@ def weights(rows: pd.DataFrame, geography: Geography, cells: pd.DataFrame) -> pd
     return pd.concat(tables)
 
 
-def functions_of(classes: pd.Series, source: Layer) -> pd.Series:
-    functions = {
-        code: function
-        for function, listed in source.classes.items()
-        for code in _comparable([str(value) for value in listed])
-    }
-    return pd.Series(_comparable(classes), classes.index).map(functions)
-
-
 def _judge(rows: pd.DataFrame, source: Layer, geography: Geography) -> pd.DataFrame:
-    function = functions_of(rows["class"], source)
+    function = source.functions_of(rows["class"])
     shapes = shapely.from_wkb(rows["geometry"])
     inside = np.zeros(len(rows), bool)
     inside[shapely.STRtree(shapes).query(geography.shapes, predicate="intersects")[1]] = True
@@ -97,7 +86,3 @@ def _weigh(rows: pd.DataFrame, places: np.ndarray, geography: Geography) -> pd.D
         ]
     )
     return weights.groupby(["place", "function"], as_index=False)["weight"].sum()
-
-
-def _comparable(codes: pd.Series | list[str]) -> list[str]:
-    return list(values.comparable(values.codes(pa.array(codes, pa.string()))).to_pylist())

@@ -27,15 +27,18 @@ class Posts(Monthly, frozen=True):
             ),
         ),
         "user": Code(
+            is_private=True,
             names=(
                 r"^(from)?(user|author|owner|account|u)\.?(ns)?id(str)?$|^(用户|作者|博主)(id|编号)$",
                 r"^(from)?(user|author|owner)\.?((user|screen|nick)?name)?$|^(screen|nick)name$"
                 r"|^(用户|作者|博主|发布者)(名|名称|昵称)?$|^昵称$",
-            )
+            ),
         ),
     }
     time_role = "time"
     gives = ("post_sample", "verb_frequencies", "all_zone_verbs", "all_cell_verbs")
+    holds_words = True
+    needs_time_of_day = False
 
     def faults(self) -> list[Fault]:
         import pyarrow.compute as pc
@@ -57,6 +60,7 @@ class Posts(Monthly, frozen=True):
         file.moment("time")
         file.place()
         _hint_text(file)
+        file.tell_language_by("text")
         file.by_name("user", cls.roles["user"].names)
 
 

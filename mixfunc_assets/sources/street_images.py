@@ -1,12 +1,17 @@
 """Street images: an index of files with their places, or a folder of geotagged photos."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mixfunc_assets.guessing.verdict import Finding, Verdict
 from mixfunc_assets.settings.roles import Code, Quantity, Text
 from mixfunc_assets.sources.kind import Undated
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from mixfunc_assets.guessing.guesser import Guesser
+    from mixfunc_assets.guessing.sampling import Sample
 
 
 class StreetImages(Undated, frozen=True):
@@ -38,3 +43,14 @@ class StreetImages(Undated, frozen=True):
         file.require("path", file.matching(r"(?i)\.(?:jpe?g|png|webp)$"))
         for role in ("point", "heading"):
             file.by_name(role, cls.roles[role].names)
+
+    def review(
+        self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict
+    ) -> None:
+        from mixfunc_assets.sources.image_rows import absolute_paths
+
+        paths = absolute_paths(samples[0].rows.head(50).assign(file=samples[0].file.name), folder)
+        if not any(Path(path).exists() for path in paths):
+            verdict.findings.append(
+                Finding(f"Images such as {paths[0]} do not exist. Paths are relative to the index.")
+            )

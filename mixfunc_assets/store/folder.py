@@ -15,22 +15,8 @@ from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import DBT_PROJECT, PACKAGE, code_fingerprint
 from mixfunc_assets.settings import City
+from mixfunc_assets.warehouse_marks import ENTRIES, FORMAT_FILE, FORMAT_VERSION, SIGNATURE, facts_of
 
-FORMAT_VERSION = 1
-_FORMAT_FILE = "warehouse.json"
-_SIGNATURE = {"made_by": "mixfunc"}
-_ENTRIES = (
-    "derived",
-    "report.html",
-    "mixfunc.duckdb",
-    "mixfunc.duckdb.wal",
-    "history",
-    "dagster",
-    "versions",
-    ".lock",
-    ".runs",
-    _FORMAT_FILE,
-)
 # All that a run makes in derived/. Each comes before those that it is made from.
 _DERIVED = ("last_run.json", "build", "dbt", "located", "tokenised", "images", "read")
 # These folders may be links to another disk. One that is in use has one of these in it.
@@ -40,13 +26,6 @@ _SIGNS_OF_USE = {
     "history": ("????-??.parquet",),
     "versions": ("*/mixfunc.duckdb",),
 }
-
-
-def is_written_by_mixfunc(path: Path) -> bool:
-    """A pattern such as `**/*.parquet` reaches into a warehouse that lies among the sources."""
-    return any(
-        part.name in _ENTRIES and Warehouse(part.parent).exists() for part in (path, *path.parents)
-    )
 
 
 @dataclass(frozen=True)
@@ -97,29 +76,20 @@ class Warehouse:
     @property
     def entries(self) -> list[Path]:
         """Every name that mixfunc uses in the folder. All else there is left alone."""
-        return [self.root / name for name in _ENTRIES]
+        return [self.root / name for name in ENTRIES]
 
     @property
     def _format_file(self) -> Path:
-        return self.root / _FORMAT_FILE
+        return self.root / FORMAT_FILE
 
     def exists(self) -> bool:
         return bool(self.facts())
 
     def facts(self) -> dict[str, Any]:
-        """What `warehouse.json` says. Nothing if it is missing, or is another program's."""
-        try:
-            facts = json.loads(self._format_file.read_bytes())
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
-            return {}
-        if not (isinstance(facts, dict) and type(facts.get("format_version")) is int):
-            return {}
-        # The first release wrote the version and nothing else.
-        is_ours = len(facts) == 1 or _SIGNATURE.items() <= facts.items()
-        return facts if is_ours or facts["format_version"] > FORMAT_VERSION else {}
+        return facts_of(self.root)
 
     def note(self, **facts: object) -> None:
-        known = {"format_version": FORMAT_VERSION} | _SIGNATURE | self.facts() | facts
+        known = {"format_version": FORMAT_VERSION} | SIGNATURE | self.facts() | facts
         atomic.write_text(self._format_file, json.dumps(known, ensure_ascii=False, indent=1))
 
     def create(self) -> None:

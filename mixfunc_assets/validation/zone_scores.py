@@ -11,11 +11,11 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.features import rhythm
 from mixfunc_assets.models import features, naming, prototypes, zone_method
+from mixfunc_assets.models.blocks import spatial_blocks
 from mixfunc_assets.models.prototypes import Clustered
 from mixfunc_assets.models.tables import wide
 from mixfunc_assets.models.zone_data import ZoneData
 from mixfunc_assets.settings.model import Naming, ZoneModel
-from mixfunc_assets.validation.blocks import spatial_blocks
 from mixfunc_assets.validation.correlation import pearson_r_by_column
 from mixfunc_assets.validation.degenerate import positions, varies, varying
 

@@ -1,0 +1,94 @@
+"""The command line of `mixfunc init`, which has an option for each kind of source."""
+
+import inspect
+import sys
+from collections.abc import Mapping
+from functools import partial, update_wrapper
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from mixfunc_assets import atomic
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.settings.base import known_timezone, one_of
+from mixfunc_assets.sources import Kind
+from mixfunc_assets.terminal import harmless
+
+Patterns = Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Files, or patterns.")]
+
+
+def init(arguments: list[str], kinds: Mapping[str, type[Kind]]) -> None:
+    sections = [section for section in kinds if section != "zones"]
+    command = update_wrapper(partial(_write_settings, kinds), _write_settings)
+    # Typer takes its options from the signature.
+    _, settings, zones, *others, _ = inspect.signature(_write_settings).parameters.values()
+    per_kind = [zones.replace(name=section, annotation=Patterns) for section in sections]
+    command.__signature__ = inspect.Signature([settings, zones, *per_kind, *others])  # type: ignore[attr-defined]
+
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command()(command)
+    app(_with_options_repeated(arguments, [*map(_option, sections)]), prog_name="mixfunc init")
+
+
+def _write_settings(
+    kinds: Mapping[str, type[Kind]],
+    settings: Annotated[
+        Path, typer.Argument(metavar="CITY.toml", help="The city's settings file.")
+    ],
+    zones: Annotated[str | None, typer.Option(metavar="FILE", help="Zones, or a boundary.")] = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="TZ", help="Such as Asia/Shanghai.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="The city's. Default: the file's.")] = None,
+    bbox: Annotated[
+        tuple[float, float, float, float] | None,
+        typer.Option(metavar="W S E N", help="In place of --zones."),
+    ] = None,
+    grid: Annotated[
+        Literal["square", "h3"] | None, typer.Option(help="Make zones over the boundary or box.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the settings file.")] = False,
+    **patterns: list[str] | None,
+) -> None:
+    """Write commented settings from the files."""
+    from mixfunc_assets.export.protection import refuse_as_settings
+    from mixfunc_assets.onboarding.drafting import Draft
+
+    refuse_as_settings(settings)
+    if settings.exists() and not force:
+        raise MixfuncError(f"{settings} exists. Use --force to overwrite it.")
+    activities = [section for section, kind in kinds.items() if kind.is_activity]
+    if not any(patterns[section] for section in activities):
+        raise MixfuncError(f"Give {one_of([*map(_option, activities)])}.")
+    if bool(zones) == bool(bbox):
+        raise MixfuncError("Give either --zones or --bbox.")
+    if not timezone and sys.stdin.isatty():
+        timezone = typer.prompt("The city's time zone, such as Asia/Shanghai")
+    try:
+        draft = Draft(settings, timezone and known_timezone(timezone), kinds)
+    except ValueError as error:
+        raise MixfuncError(f"--timezone: {error}") from None
+
+    draft.add_zones(zones, {"bbox": bbox, "grid": grid or ("square" if bbox else None)})
+    for section in kinds:
+        if given := patterns.get(section):
+            draft.add_source(section, given)
+    atomic.write_text(settings, draft.text(name or settings.stem))
+    todo = "".join(f"\n  TODO {harmless(question)}" for question in draft.todo)
+    print(f"Wrote {settings}.{todo}\nNext: mixfunc check {settings}")
+
+
+def _option(section: str) -> str:
+    return "--" + section.replace("_", "-")
+
+
+def _with_options_repeated(arguments: list[str], options: list[str]) -> list[str]:
+    """A shell turns `--trips *.csv` into many arguments, and each needs its option."""
+    repeated: list[str] = []
+    for argument in arguments:
+        is_bare = not (argument.startswith("-") or argument.endswith(".toml"))
+        if is_bare and len(repeated) > 1 and repeated[-2] in options:
+            repeated.append(repeated[-2])
+        repeated.append(argument)
+    return repeated
