@@ -6,7 +6,7 @@ import time
 import dagster as dg
 
 from mixfunc_assets.defs import liveness
-from mixfunc_assets.defs.refreshing import report_files
+from mixfunc_assets.defs.raw_files import report_files
 from mixfunc_assets.settings import City
 from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse

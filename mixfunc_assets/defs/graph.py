@@ -23,6 +23,7 @@ from mixfunc_assets.defs.dbt_models import dbt_models
 from mixfunc_assets.defs.io_manager import tables
 from mixfunc_assets.defs.months import monthly_assets, partitions
 from mixfunc_assets.defs.publishing import publishing_asset
+from mixfunc_assets.defs.raw_files import raw_files
 from mixfunc_assets.defs.refreshing import Refresher
 from mixfunc_assets.defs.resources import settings_of, store_of
 from mixfunc_assets.fingerprints import fingerprint, folder_fingerprint, module_fingerprint
@@ -66,7 +67,7 @@ def build(city: City, warehouse: Warehouse) -> Refresher:
 
     refresher = Refresher(city, warehouse)
     refresher.definitions = dg.Definitions(
-        assets=[*sources.raw_files(city), *assets],
+        assets=[raw_files(city, warehouse), *assets],
         asset_checks=[
             *dg.load_asset_checks_from_modules(_GROUPS),
         ],

@@ -9,6 +9,7 @@ from typing import Any
 import dagster as dg
 
 from mixfunc_assets.defs import liveness
+from mixfunc_assets.defs.raw_files import report_files
 from mixfunc_assets.defs.resources import QUIET
 from mixfunc_assets.settings import City
 from mixfunc_assets.store import owner
@@ -109,15 +110,6 @@ class Refresher:
     def _announce(self, entry: dg.EventLogEntry) -> None:
         if entry.dagster_event and entry.dagster_event.is_step_start:
             self.on_step(str(entry.step_key))
-
-
-def report_files(instance: dg.DagsterInstance, freshness: Freshness) -> None:
-    """Tell Dagster of changed files, so that its UI shows what is made from them as stale."""
-    for name, version in freshness.raw.items():
-        tags = {"dagster/data_version": version}
-        last = instance.fetch_observations(dg.AssetKey(name), limit=1).records
-        if not (last and last[0].asset_observation and last[0].asset_observation.tags == tags):
-            instance.report_runless_asset_event(dg.AssetObservation(name, tags=tags))
 
 
 def _record(freshness: Freshness, entry: dg.EventLogEntry) -> None:

@@ -1,6 +1,5 @@
 """From users' files to rows. Each kind of source gets the same assets."""
 
-from collections.abc import Iterator
 
 import dagster as dg
 import pandas as pd
@@ -8,23 +7,10 @@ from dagster import ResourceParam as Resource
 
 from mixfunc_assets.defs.places import files_asset
 from mixfunc_assets.reading.geography import Geography
-from mixfunc_assets.settings import City
 from mixfunc_assets.settings.model import Grid
 from mixfunc_assets.sources import KINDS, Layer, Undated, layers, traced_trips
 from mixfunc_assets.store import ledger, window
 from mixfunc_assets.store.ledger import Ledgers
-
-
-def raw_files(city: City) -> Iterator[dg.AssetSpec]:
-    for kind in KINDS:
-        patterns = [p for source in city.sources if source.kind == kind for p in source.patterns]
-        yield dg.AssetSpec(
-            f"raw_{kind}",
-            group_name="places" if kind == "zones" else "sources",
-            kinds={"file"},
-            description=f"Your files of {kind.replace('_', ' ')}.",
-            metadata={"files": ", ".join(patterns) or "none"},
-        )
 
 
 @dg.asset(deps=["raw_trips"], kinds={"python", "parquet"})

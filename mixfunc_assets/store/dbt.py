@@ -35,7 +35,7 @@ class Dbt:
     def __init__(self, city: City, warehouse: Warehouse, tables: Collection[str]) -> None:
         self._database = Database.of(warehouse)
         self._own = city.extensions and city.extensions.folder
-        self._tables = sorted(tables) if self._own else []
+        self._tables = sorted(set(tables) - {"about", "left_out"}) if self._own else []
         own = self._own and folder_fingerprint(self._own)
         name = fingerprint(code_fingerprint(DBT_PROJECT), own, self._tables, self._database.path)
         self.project = warehouse.derived / "dbt" / f"current-{name}"

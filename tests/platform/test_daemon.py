@@ -16,7 +16,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from mixfunc_assets.defs.instance import open_instance
-from mixfunc_assets.defs.refreshing import report_files
+from mixfunc_assets.defs.raw_files import report_files
 from mixfunc_assets.sources import load_city
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.freshness import Freshness

@@ -34,7 +34,11 @@ def test_own_models_and_assets_are_built_and_published(city):
     nights = query(warehouse, "from zone_hourly_flows where hour_of_week % 24 < 5")["departures"]
     found = query(warehouse, "from night_shares join zones using (zone_id)")
     assert (found["share"] * found["departures"]).sum() == pytest.approx(nights.sum())
-    assert query(warehouse, "from night_departures")["departures"].sum() == nights.sum() > 0
+    assert (
+        query(warehouse, "select sum(departures)::int from night_departures").iat[0, 0]
+        == nights.sum()
+        > 0
+    )
     assert found["departures"].sum() == 6000
     comment = "select comment from duckdb_tables() where table_name = 'night_shares'"
     assert query(warehouse, comment).iat[0, 0].startswith("One row per zone")
