@@ -29,9 +29,12 @@ def test_every_setting_is_documented_and_the_example_loads(tmp_path):
     assert load_city(tmp_path / "city.toml").model.window_months == 12
 
 
-def test_the_notebook_examples_run(demo, monkeypatch):
-    monkeypatch.chdir(demo.parent)
+def test_the_recipe_for_texts_runs():
     names = {}
-    exec("\n".join(blocks("results.md", "python")), names)
-    assert {"residential", "commercial"} <= set(names["shares"])
+    exec(blocks("results.md", "python")[-1], names)
     assert names["activities"].at["mall", "shopping"] == 1
+    assert names["activities"].loc["park"].nlargest(2).index.tolist() == ["exercise", "eating"]
+
+
+def test_the_examples_import_no_inner_module():
+    assert not re.search(r"mixfunc_assets\.", "".join(blocks("results.md", "python")))

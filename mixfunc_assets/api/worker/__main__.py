@@ -1,0 +1,32 @@
+"""Answers the call that lies in the folder."""
+
+import gc
+import pickle
+import pkgutil
+import sys
+import traceback
+from pathlib import Path
+
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.terminal import harmless
+
+
+def main(folder: Path) -> None:
+    # Dagster, dbt and torch make a million lasting objects, which take seconds to go through.
+    gc.set_threshold(50_000)
+    function, arguments = pickle.loads((folder / "call").read_bytes())
+    try:
+        answer = pkgutil.resolve_name(function)(*arguments)
+    except (MixfuncError, OSError) as error:
+        answer = MixfuncError(harmless(str(error)).replace("--warehouse", "warehouse="))
+    except Exception as error:
+        answer = MixfuncError(f"mixfunc failed unexpectedly: {type(error).__name__}: {error}")
+        answer.add_note(traceback.format_exc())
+    with (folder / "unfinished").open("wb") as file:
+        pickle.dump(answer, file)
+    (folder / "unfinished").replace(folder / "answer")
+    gc.freeze()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
