@@ -59,6 +59,18 @@ def test_a_zone_is_withheld_where_it_would_give_away_its_only_small_cell():
     assert list(privacy.places(NESTED, "zone", 5)) == ["y"]
 
 
+def test_hours_need_ten_times_the_least_count():
+    ends = amounts([("z", "a", 50), ("y", "b", 49), ("x", "c", 48)])
+    flows = pd.DataFrame({"zone_id": list("zyx"), "departures": [50, 49, 48]})
+    assert privacy.hours(flows, "zone", ends, 5)["zone_id"].tolist() == ["z"]
+
+
+def test_a_lone_small_place_cannot_be_had_from_the_citys_total():
+    apart = amounts([("z", "a", 30), ("y", "b", 20), ("x", "c", 2)])
+    assert list(privacy.places(apart, "zone", 5)) == ["z"]
+    assert list(privacy.places(apart, "cell", 5)) == ["a"]
+
+
 def test_a_word_needs_enough_people_and_not_only_enough_uses():
     columns = ["verb", "frequency", "people"]
     cells = pd.DataFrame(

@@ -80,3 +80,49 @@ def test_no_seed_is_also_a_stop_verb(language):
     words = WordLists.load(language)
     assert len(words.seed_verbs) == 11
     assert not words.seeds & set(words.stop_verbs)
+
+
+@pytest.mark.parametrize(
+    ("language", "plain", "copy"),
+    [
+        ("en", "Fish and chips & beer", "Fish and chips &amp; beer"),
+        ("en", "Cafe 21", "Ｃａｆｅ ２１"),
+        ("en", "What a view", "What a view @ Brooklyn, New York"),
+        ("zh", "今天去跑步", "今天去跑步 小明的微博视频"),
+    ],
+)
+def test_copies_are_known_whatever_their_app_made_of_them(language, plain, copy):
+    assert post(plain, language)["text_key"] == post(copy, language)["text_key"]
+
+
+def test_tokens_lack_stop_words_and_numbers_and_topics_are_kept_apart():
+    found = post("The pizza and 2 salads #Brooklyn #NYC", "en")
+    assert (found["tokens"], found["topics"]) == ("pizza salad", "brooklyn nyc")
+    assert post("#NBA#好看", "zh")["topics"] == "nba"
+
+
+def test_only_posts_longer_than_their_opening_can_share_one():
+    first, second, other, short = (
+        post(text, "en")["opening_key"]
+        for text in (
+            "Just completed a run of five miles",
+            "Just completed a run in the park",
+            "Just completed a hike in the park",
+            "Just completed",
+        )
+    )
+    assert first == second != other
+    assert short is None
+
+
+def test_an_advert_is_known_by_its_topics_too():
+    assert post("A fine place to be #job", "en")["is_advert"]
+
+
+def test_an_unknown_word_is_no_verb_for_its_ending():
+    assert post("blorfing and zorped", "en")["verbs"] == ""
+
+
+def test_a_seed_verb_counts_although_it_is_a_stop_word():
+    words = WordLists("en", ("swim", "paint"), (), {"sport": ("swim",)}, (), ())
+    assert analyse(["swam and painted"], words)["verbs"].to_pylist() == ["swim"]

@@ -8,10 +8,12 @@ from mixfunc_assets.demo.plan import Plan
 from mixfunc_assets.demo.trips import rhythms
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.models import intervals, prototypes, zone_method
+from mixfunc_assets.models.blocks import spatial_blocks
 from mixfunc_assets.models.straightening import nearest_shares
 from mixfunc_assets.models.tables import wide
 from mixfunc_assets.models.zone_data import ZoneData
 from mixfunc_assets.settings.model import Clustering, Model, Naming
+from mixfunc_assets.validation.zone_scores import BLOCKS, held_out_shares
 
 PLAN = Plan.draw(80, seed=3)
 MODEL = Model(clustering={"starts": 6}, intervals={"draws": 6}).zone_model
@@ -117,3 +119,16 @@ def test_nearest_shares():
         nearest_shares(np.array([[0.2, 0.8, 0], [0.9, 0.4, -0.3]])),
         [[0.2, 0.8, 0], [0.75, 0.25, 0]],
     )
+
+
+def test_a_blocks_own_land_use_has_no_hand_in_its_held_out_shares():
+    land_use, clustered = PLAN.truth(), fit(city())[0]
+    centres = pd.DataFrame(np.random.default_rng(0).uniform(0, 5000, (80, 2)), PLAN.zone_ids)
+    block = centres.index[spatial_blocks(centres.to_numpy(), BLOCKS) == 0]
+    wrong = land_use.copy()
+    wrong.loc[block] = np.roll(land_use.loc[block], 1, axis=1)
+    first, second = (
+        held_out_shares(clustered, given, centres, MODEL.naming).loc[block, land_use.columns]
+        for given in (land_use, wrong)
+    )
+    pd.testing.assert_frame_equal(first, second)

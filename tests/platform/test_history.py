@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import duckdb
 import numpy as np
@@ -78,6 +79,13 @@ def test_a_window_is_kept_only_when_files_went_without_replacement(files, rows, 
     )
 
 
+def test_a_window_is_kept_when_one_of_its_months_is_no_longer_among_the_citys():
+    stored = Basis("old", {"trips 2024-03": 100, "trips 2024-04": 100}, ["year"])
+    now = Basis("new", {"trips 2024-04": 100}, ["year"])
+    assert stored.is_retired_in(now, ["2024-04"])
+    assert not stored.is_retired_in(now, ["2024-03", "2024-04"])
+
+
 def squares(**wests):
     return {zone: shapely.box(west, 0, west + 1, 1).wkb for zone, west in wests.items()}
 
@@ -125,3 +133,27 @@ def test_a_window_of_the_first_release_had_the_zones_that_it_last_published(tmp_
     assert compared(history) == {"a"}
     assert march.read_bytes() == before
     assert {path.stat().st_mode & 0o777 for path in tmp_path.rglob("*.parquet")} == {0o600}
+
+
+def test_windows_whose_zones_are_unknown_are_not_compared(tmp_path):
+    warehouse = Warehouse(tmp_path)
+    history = History(warehouse)
+    for month in ("2024-03", "2024-04"):
+        store(history, month, squares(a=0, gone=1))
+    shutil.rmtree(warehouse.history / "zones")
+    with duckdb.connect(warehouse.published) as published:
+        published.execute(
+            "create table zones as select 'a' zone_id, ? geometry", [squares(a=0)["a"]]
+        )
+    history.add_missing_outlines()
+    with pytest.raises(NoResultError, match="same ground"):
+        compared(history)
+
+
+def test_a_window_that_is_stored_again_keeps_its_own_mode(tmp_path):
+    history = History(Warehouse(tmp_path))
+    for month, mode in (("2024-03", 0o600), ("2024-04", 0o644)):
+        store(history, month, squares(a=0))
+        (tmp_path / f"history/{month}.parquet").chmod(mode)
+    store(history, "2024-03", squares(a=0))
+    assert (tmp_path / "history/2024-03.parquet").stat().st_mode & 0o777 == 0o600

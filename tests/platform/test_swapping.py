@@ -1,12 +1,14 @@
 """Replacing the published file under clients in other processes."""
 
+import io
+import os
 import subprocess
 import sys
 
 import duckdb
 import pytest
 
-from mixfunc_assets.store.swapping import next_version
+from mixfunc_assets.store.swapping import copy_whole, next_version
 
 CLIENT = """
 import duckdb, sys
@@ -84,6 +86,7 @@ def test_a_writer_that_stays_connected_cannot_touch_the_new_file(path, writes_fi
     writer.kill()
     publish(path, 3)
     assert read(path, "zones") == [(3,)]
+    assert list(path.parent.glob("versions/2*/*")) == [path.resolve()]
     assert not writes_first or read(path, "mine") == [(7,)]
     assert [read(old, "late") for old in path.parent.glob("versions/before-*/*.duckdb")] == [[(8,)]]
 
@@ -104,3 +107,21 @@ def test_a_damaged_file_is_kept_aside(path):
     assert "could not be opened" in publish(path, 2)
     assert read(path, "zones") == [(2,)]
     assert [old.read_bytes() for old in path.parent.glob("versions/*/*")] == [b"not a database"]
+
+
+def test_a_file_that_is_written_while_it_is_copied_is_copied_again(path, tmp_path):
+    before = path.read_bytes()
+    publish(path, 2)
+    after = path.read_bytes()
+    path.write_bytes(before)
+    os.utime(path, (0, 0))
+
+    class WrittenOnceRead(io.FileIO):
+        def read(self, size):
+            if not (block := super().read(size)) and path.stat().st_mtime == 0:
+                path.write_bytes(after)
+            return block
+
+    with WrittenOnceRead(path) as file:
+        assert copy_whole(file, path, tmp_path / "copy.duckdb")
+    assert read(tmp_path / "copy.duckdb", "zones") == [(2,)]
