@@ -1,11 +1,22 @@
+{# The recipe of each month: those of all the located rows in `meta.months_of`. #}
+{% macro month_recipes() -%}
+    select month, string_agg(inputs, ' ' order by name) as inputs from main.built_months
+    where name in ('{{ model.config.meta.months_of | join("', '") }}')
+    group by month
+{%- endmacro %}
+
 {#
-    The months whose recipe differs from that of the located rows in `meta.months_of`.
+    The months whose recipe differs from the one that they were built with.
     The empty one keeps a query valid without any.
 #}
 {% macro stale_month_list() -%}
     {%- set query -%}
-        select distinct month from main.built_months
-        where name in ('{{ model.config.meta.months_of }}', '{{ this.name if is_incremental() }}')
+        select distinct month from (
+            {{ month_recipes() }}
+            union all
+            select month, inputs from main.built_months
+            where name = '{{ this.name if is_incremental() }}'
+        )
         group by month, inputs
         having count(*) = 1
     {%- endset -%}
@@ -16,8 +27,7 @@
 {% macro record_months() -%}
     delete from main.built_months where name = '{{ this.name }}';
     insert into main.built_months
-    select '{{ this.name }}', month, inputs from main.built_months
-    where name = '{{ model.config.meta.months_of }}'
+    select '{{ this.name }}', month, inputs from ({{ month_recipes() }})
 {%- endmacro %}
 
 {# As literals, so that DuckDB opens only their files. #}

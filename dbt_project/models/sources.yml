@@ -6,6 +6,7 @@ sources:
       - name: zone_shapes
       - name: grid_cells
       - name: located_trips
+      - name: located_counts
       - name: located_posts
       - name: posts_files
       - name: source_files

@@ -19,7 +19,8 @@ totals as (
 select
     cells.cell_id,
     totals.hour_of_week,
-    cast(totals.departures as bigint) as departures,
-    cast(totals.arrivals as bigint) as arrivals
+    cast(totals.departures as double) as departures,
+    cast(totals.arrivals as double) as arrivals
 from totals
 inner join cells on totals.cell_number = cells.cell_number
+where totals.departures + totals.arrivals > 0

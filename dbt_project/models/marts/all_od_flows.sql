@@ -9,9 +9,9 @@ zones as (
 select
     origins.zone_id as origin_zone_id,
     destinations.zone_id as destination_zone_id,
-    cast(sum(trips.row_count) as bigint) as trips
+    cast(sum(trips.trips) as double) as trips
 from trips
 inner join zones as origins on trips.origin_zone_number = origins.zone_number
 inner join zones as destinations on trips.destination_zone_number = destinations.zone_number
-where trips.outcome = 'kept'
+where trips.outcome = 'kept' and trips.trips > 0
 group by origins.zone_id, destinations.zone_id

@@ -23,8 +23,8 @@ hours as (
 select
     zones.zone_id,
     cast(hours.hour_of_week as smallint) as hour_of_week,
-    cast(coalesce(totals.departures, 0) as bigint) as departures,
-    cast(coalesce(totals.arrivals, 0) as bigint) as arrivals
+    cast(coalesce(totals.departures, 0) as double) as departures,
+    cast(coalesce(totals.arrivals, 0) as double) as arrivals
 from zones
 cross join hours
 left join totals

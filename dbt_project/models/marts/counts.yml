@@ -5,8 +5,9 @@ models:
     columns:
       - &source { name: source, data_type: varchar, description: "`trips`, `posts`, `zones` and so on." }
       - &file { name: file, data_type: varchar, description: The file as the settings name it. }
-      - &outcome { name: outcome, data_type: varchar, description: "`kept`, or the reason for rejection." }
+      - &outcome { name: outcome, data_type: varchar, description: "`kept`, the reason for rejection, or `kept_with_unknown_station` for a trip whose other end counts." }
       - &row_count { name: row_count, data_type: bigint, description: Rows with this outcome. }
+      - &trips { name: trips, data_type: double, description: "The trips that they stand for; of `counts`, departures plus arrivals on all of their days. Null for other sources." }
 
   - name: monthly_counts
     description: One row per source, month in the window, file and outcome.
@@ -16,6 +17,7 @@ models:
       - { name: file_key, data_type: varchar, description: Names the file's content. }
       - *outcome
       - *row_count
+      - *trips
 
   - name: month_quality
     description: One row per source and month from its first to its last, against the two months on either side.
@@ -23,10 +25,10 @@ models:
     columns:
       - *source
       - *month
-      - { name: kept, data_type: bigint, description: Rows that are not wrong by themselves. }
-      - { name: rejected, data_type: bigint, description: Rows that are. }
-      - { name: is_thin, data_type: boolean, description: Whether it keeps under 40% of the rows that its neighbours do. }
-      - { name: has_jump_in_rejections, data_type: boolean, description: Whether it rejects over 15 points more of its rows than they do. }
+      - { name: kept, data_type: bigint, description: "Rows that are not wrong by themselves; of trips and counts, the trips that they stand for." }
+      - { name: rejected, data_type: bigint, description: Those that are. }
+      - { name: is_thin, data_type: boolean, description: Whether it keeps under 40% of what its neighbours do. }
+      - { name: has_jump_in_rejections, data_type: boolean, description: Whether it rejects over 15 points more than they do. }
     data_tests:
       - holds:
           name: no_month_is_far_thinner_than_its_neighbours

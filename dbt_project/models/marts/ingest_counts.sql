@@ -11,7 +11,8 @@ outcomes as (
         source,
         file,
         case when outcome = 'read' then 'kept' else outcome end as outcome,
-        row_count
+        row_count,
+        trips
     from files
     -- Fixes are judged no further: the trips that they make are.
     where outcome != 'read' or source = 'gps_traces'
@@ -22,7 +23,8 @@ outcomes as (
         files.source,
         files.file,
         coalesce(judged.outcome, 'outside_window') as outcome,
-        coalesce(judged.row_count, files.row_count) as row_count
+        coalesce(judged.row_count, files.row_count) as row_count,
+        coalesce(judged.trips, files.trips) as trips
     from files
     left join judged
         on
@@ -37,7 +39,8 @@ outcomes as (
         source,
         file,
         outcome,
-        row_count
+        row_count,
+        null as trips
     from {{ source('landed', 'source_rows') }}
 )
 
@@ -45,6 +48,7 @@ select
     source,
     file,
     outcome,
-    cast(sum(row_count) as bigint) as row_count
+    cast(sum(row_count) as bigint) as row_count,
+    cast(sum({{ exact('trips') }}) as double) as trips
 from outcomes
 group by source, file, outcome

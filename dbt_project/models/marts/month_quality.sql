@@ -7,7 +7,7 @@ outcomes as (
         source,
         month,
         outcome,
-        row_count
+        coalesce(trips, row_count) as amount
     from judged
 
     union all
@@ -18,7 +18,7 @@ outcomes as (
         arg_max(month, case when month is not null then row_count end)
             over (partition by source, file) as month,
         outcome,
-        case when month is null then row_count else 0 end as row_count
+        if(month is null, {{ exact('coalesce(trips, row_count)') }}, 0) as amount
     from {{ source('landed', 'source_files') }}
     where (outcome = 'read' or month is null) and source in (select judged.source from judged)
 ),
@@ -27,8 +27,8 @@ totals as (
     select
         source,
         cast(month || '-01' as date) as first_day,
-        sum(case when outcome = 'kept' then row_count else 0 end) as kept,
-        sum(case when outcome = 'kept' then 0 else row_count end) as rejected
+        sum(if(outcome like 'kept%', amount, 0)) as kept,
+        sum(if(outcome like 'kept%', 0, amount)) as rejected
     from outcomes
     where month is not null
     group by source, month

@@ -4,7 +4,8 @@ with outcomes as (
         month,
         file_key,
         outcome,
-        row_count
+        row_count,
+        trips
     from ({{ in_window(ref('int_monthly_outcomes')) }})
     where source != 'posts'
 
@@ -16,7 +17,8 @@ with outcomes as (
         posts.month,
         posts.file_key,
         coalesce(rejected.outcome, posts.outcome) as outcome,
-        1 as row_count
+        1 as row_count,
+        null as trips
     from ({{ in_window(ref('int_monthly_posts')) }}) as posts
     left join {{ ref('int_rejected_posts') }} as rejected on posts.post_key = rejected.post_key
 )
@@ -26,6 +28,7 @@ select
     month,
     file_key,
     outcome,
-    cast(sum(row_count) as bigint) as row_count
+    cast(sum(row_count) as bigint) as row_count,
+    cast(sum(trips) as double) as trips
 from outcomes
 group by source, month, file_key, outcome

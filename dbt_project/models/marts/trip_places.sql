@@ -6,8 +6,10 @@ counts as (
     select
         zone_number,
         cell_number,
-        cast(sum(trip_ends) as bigint) as amount
+        cast(sum(trip_ends) as double) as amount
     from flows
+    -- An empty place hides nothing, so it must not pass for a withheld one.
+    where trip_ends > 0
     group by cube (zone_number, cell_number)
     -- Trips given as zone ids are in no cell, and count only toward their zone.
     having grouping(cell_number) = 1 or cell_number is not null

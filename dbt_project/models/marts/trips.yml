@@ -1,18 +1,28 @@
 models:
   - name: all_zone_hours
-    description: One row per zone and hour of the week, with the trips that began and ended there.
+    description: One row per zone and hour of the week, with the trips that began and ended there, unrounded.
     columns:
       - &zone_id { name: zone_id, data_type: varchar, description: The zone. }
       - &hour { name: hour_of_week, data_type: smallint, description: "0 to 167; 0 is Monday 00:00, local time." }
-      - &departures { name: departures, data_type: bigint, description: Trips that began here in this hour. }
-      - &arrivals { name: arrivals, data_type: bigint, description: Trips that ended here in this hour. }
+      - &departures { name: departures, data_type: double, description: Trips that began here in this hour. }
+      - &arrivals { name: arrivals, data_type: double, description: Trips that ended here in this hour. }
     data_tests:
       - unique_together:
           name: one_row_per_zone_and_hour
           arguments: { columns: [zone_id, hour_of_week] }
 
+  - name: week_coverage
+    description: >
+      One row per hour of the week, with the days of the window on which it was observed. Closed and
+      quiet hours were. A date that all sources lack was not, nor an empty hour that is usually busy.
+    columns:
+      - *hour
+      - { name: departure_days, data_type: integer, description: Days on which its departures were observed. }
+      - { name: arrival_days, data_type: integer, description: Days on which its arrivals were observed. }
+      - { name: stands_for_week, data_type: boolean, description: Whether most trips are those of one typical day that stands for all seven. }
+
   - name: all_cell_hours
-    description: One row per cell and hour of the week that has trips. Only trips given as points count.
+    description: One row per cell and hour of the week that has trips. Only those at points or stations count.
     columns:
       - { name: cell_id, data_type: varchar, description: The cell. }
       - *hour
@@ -28,7 +38,7 @@ models:
     columns:
       - { name: origin_zone_id, data_type: varchar, description: Where the trips began. }
       - { name: destination_zone_id, data_type: varchar, description: Where they ended. }
-      - { name: trips, data_type: bigint, description: Trips with both ends usable and inside the zones. }
+      - { name: trips, data_type: double, description: Trips with both ends usable and inside the zones. }
     data_tests:
       - unique_together:
           name: one_row_per_pair_of_zones
@@ -48,7 +58,7 @@ models:
     columns:
       - { name: zone_id, data_type: varchar, description: The zone; null in the row of a whole cell. }
       - { name: cell_id, data_type: varchar, description: The cell; null in the row of a whole zone. }
-      - { name: amount, data_type: bigint, description: Departures and arrivals. }
+      - { name: amount, data_type: double, description: Departures and arrivals. }
 
 unit_tests:
   - name: a_zone_counts_trip_ends_that_are_in_no_cell
@@ -119,7 +129,7 @@ unit_tests:
       - input: ref('int_monthly_trips')
         format: csv
         rows: |
-          month,outcome,origin_zone_number,destination_zone_number,row_count
+          month,outcome,origin_zone_number,destination_zone_number,trips
           2016-08,kept,0,0,2
           2016-08,kept,0,,10
           2016-08,ends_before_start,0,0,20

@@ -16,8 +16,8 @@ counts as (
     union all by name
     select
         zone_id,
-        departures,
-        arrivals
+        {{ exact('departures') }} as departures,
+        {{ exact('arrivals') }} as arrivals
     from {{ ref('all_zone_hours') }}
     union all by name
     select
@@ -31,8 +31,8 @@ counts as (
 totals as (
     select
         zone_id,
-        cast(sum(departures) as bigint) as departures,
-        cast(sum(arrivals) as bigint) as arrivals,
+        sum(departures) as departures,
+        sum(arrivals) as arrivals,
         cast(sum(posts) as bigint) as posts
     from counts
     group by zone_id
@@ -59,8 +59,8 @@ judged as (
 
 select
     zone_id,
-    departures,
-    arrivals,
+    cast(departures as bigint) as departures,
+    cast(arrivals as bigint) as arrivals,
     posts,
     has_trips,
     has_posts,

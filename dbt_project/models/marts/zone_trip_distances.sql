@@ -10,7 +10,8 @@ select
     zones.zone_id,
     case when flows.is_departure then 'departure' else 'arrival' end as direction,
     cast(sum(flows.measured_trips) as bigint) as trips,
-    sum(flows.distance_metres) / sum(flows.measured_trips) / 1000 as mean_distance_km
+    sum(flows.distance_metres) / cast(sum(flows.measured_trips) as double) / 1000
+        as mean_distance_km
 from flows
 inner join zones on flows.zone_number = zones.zone_number
 where flows.measured_trips > 0

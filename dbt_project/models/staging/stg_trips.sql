@@ -4,6 +4,8 @@ select
     start_time as departed_at,
     end_time as arrived_at,
     ends_before_start,
+    coalesce({{ exact('"count"') }}, 1) as trips,
+    has_unknown_station,
     origin_is_given,
     origin_zone_number,
     origin_cell_number,

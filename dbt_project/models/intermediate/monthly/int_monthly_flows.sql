@@ -6,9 +6,10 @@
         cell_number,
         hour_of_week,
         is_departure,
-        cast(count(*) as integer) as trip_ends,
-        cast(count(distance_metres) as integer) as measured_trips,
-        cast(sum(distance_metres) as bigint) as distance_metres
+        {{ exact('sum(trips)') }} as trip_ends,
+        {{ exact('sum(if(distance_metres is null, 0, trips))') }} as measured_trips,
+        cast(sum(cast(distance_metres * cast(trips as double) as bigint)) as bigint)
+            as distance_metres
     from {{ ref('int_trip_ends') }}
     where month = '{{ month }}'
     group by all

@@ -9,6 +9,7 @@ select
     outcome,
     case when departure_counts then origin_zone_number end as origin_zone_number,
     case when arrival_counts then destination_zone_number end as destination_zone_number,
-    count(*) as row_count
+    count(*) as row_count,
+    sum(trips.trips) as trips
 from trips
 group by all

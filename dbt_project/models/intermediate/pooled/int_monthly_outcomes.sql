@@ -5,8 +5,20 @@ select
     month,
     file_key,
     outcome,
-    row_count
+    row_count,
+    trips
 from {{ ref('int_monthly_trips') }}
+
+union all
+
+select
+    'counts' as source,
+    month,
+    file_key,
+    outcome,
+    row_count,
+    trips
+from {{ ref('int_monthly_counts') }}
 
 union all
 
@@ -15,6 +27,7 @@ select
     month,
     file_key,
     outcome,
-    count(*) as row_count
+    count(*) as row_count,
+    null as trips
 from {{ ref('int_monthly_posts') }}
 group by all

@@ -20,7 +20,9 @@ select
     case when distance_metres between 1 and 200000 then distance_metres end as distance_metres,
     case
         when ends_before_start then 'ends_before_start'
-        when departure_counts or arrival_counts then 'kept'
+        when departure_counts or arrival_counts
+            then if(has_unknown_station, 'kept_with_unknown_station', 'kept')
+        when has_unknown_station then 'unknown_station'
         when not (origin_is_given or destination_is_given) then 'no_place'
         when destination_zone_number is not null then 'bad_time'
         else 'outside_zones'

@@ -2,7 +2,9 @@ models:
   - name: int_trips_judged
     description: One row per trip, kept or with the reason why not, and which of its ends count.
   - name: int_trip_ends
-    description: One row per departure or arrival that counts.
+    description: One row per row of trips or counts, direction and date, with the trips that it stands for.
+  - name: int_counts_judged
+    description: One row per row of counts, kept or with the reason why not.
 
 unit_tests:
   - name: a_trip_with_one_usable_end_is_kept
@@ -33,8 +35,10 @@ unit_tests:
       - input: ref('int_trips_judged')
         format: csv
         rows: |
-          outcome,departed_at,arrived_at,departure_counts,arrival_counts
-          kept,2016-08-07 23:55:00,2016-08-08 00:10:00,true,true
+          ends_before_start,departed_at,arrived_at,departure_counts,arrival_counts
+          false,2016-08-07 23:55:00,2016-08-08 00:10:00,true,true
+          true,2016-08-07 23:55:00,2016-08-07 20:10:00,true,true
+      - { input: "ref('int_counts_judged')", rows: [] }
     expect:
       rows:
         - { is_departure: true, hour_of_week: 167 }
