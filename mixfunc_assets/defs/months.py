@@ -49,6 +49,7 @@ def _located(kind: type[Monthly], by_month: dg.PartitionsDefinition) -> dg.Asset
         context: dg.AssetExecutionContext,
         files: pd.DataFrame,
         zone_shapes: pd.DataFrame,
+        stations: pd.DataFrame,
         grid: Resource[Grid],
         word_lists: Resource[WordLists],
         ledgers: Resource[Ledgers],
@@ -58,10 +59,9 @@ def _located(kind: type[Monthly], by_month: dg.PartitionsDefinition) -> dg.Asset
 
         Whichever months are asked for, exactly those whose files or settings changed are rebuilt.
         """
-        geography, before = (
-            Geography(zone_shapes, grid.cell_metres),
-            monthly.recipes(database, name),
-        )
+        names_stations = any(source.station_roles for source in ledgers[kind.kind].sources)
+        geography = Geography(zone_shapes, grid.cell_metres, stations if names_stations else None)
+        before = monthly.recipes(database, name)
         parts = locating.locate(ledgers[kind.kind], files, kind, geography, word_lists)
         with database.connect():
             monthly.register(database, name, parts)

@@ -8,11 +8,12 @@ from mixfunc_assets.onboarding.checking import doubts
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings import City
 from mixfunc_assets.settings.model import Grid
-from mixfunc_assets.sources import KINDS, zone_outlines
+from mixfunc_assets.sources import KINDS, station_places, zone_outlines
 from mixfunc_assets.store import paths
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.ledger import Ledgers
 
+PLACES = ("zones", "stations")
 _FIRST = {"dagster/priority": "1"}
 
 
@@ -21,7 +22,7 @@ def files_asset(kind: str) -> dg.AssetsDefinition:
         name=f"{kind}_files",
         deps=[f"raw_{kind}"],
         kinds={"python", "parquet"},
-        op_tags=_FIRST if kind == "zones" else None,
+        op_tags=_FIRST if kind in PLACES else None,
     )
     def files(ledgers: Resource[Ledgers]) -> dg.Output[pd.DataFrame]:
         """One row per file, month and outcome. Only new and changed files are read."""
@@ -31,7 +32,19 @@ def files_asset(kind: str) -> dg.AssetsDefinition:
     return files
 
 
-zones_files = files_asset("zones")
+zones_files, stations_files = map(files_asset, PLACES)
+
+
+@dg.asset(deps=["raw_stations"], op_tags=_FIRST)
+def stations_rows(stations_files: pd.DataFrame, ledgers: Resource[Ledgers]) -> pd.DataFrame:
+    """One row per row of the station files, kept or with the reason why not."""
+    return station_places.judge_rows(ledgers["stations"].undated_rows(stations_files))
+
+
+@dg.asset(op_tags=_FIRST)
+def stations(stations_rows: pd.DataFrame) -> pd.DataFrame:
+    """One row per station, with its name and place."""
+    return station_places.kept(stations_rows)
 
 
 @dg.asset(deps=["raw_zones"], op_tags=_FIRST)
@@ -44,11 +57,12 @@ def zones_rows(zones_files: pd.DataFrame, ledgers: Resource[Ledgers]) -> pd.Data
 
 @dg.asset(deps=["raw_zones"], op_tags=_FIRST)
 def zone_shapes(
-    zones_rows: pd.DataFrame, grid: Resource[Grid], ledgers: Resource[Ledgers]
+    zones_rows: pd.DataFrame, stations: pd.DataFrame, grid: Resource[Grid], ledgers: Resource[Ledgers]
 ) -> pd.DataFrame:
     """One row per zone: its polygons as one valid shape in WGS84."""
     [settings] = ledgers["zones"].sources
-    return zone_outlines.merge(zone_outlines.outlines(zones_rows, settings), grid.cell_metres)
+    outlines = zone_outlines.outlines(zones_rows, settings, stations)
+    return zone_outlines.merge(outlines, grid.cell_metres)
 
 
 @dg.asset
@@ -61,8 +75,8 @@ def grid_cells(zone_shapes: pd.DataFrame, grid: Resource[Grid]) -> pd.DataFrame:
 # First, so that a fault is found before time is spent on reading the files whole.
 @dg.asset(deps=[f"raw_{kind}" for kind in KINDS], op_tags=_FIRST)
 def source_findings(
-    zone_shapes: pd.DataFrame, city: Resource[City], warehouse: Resource[Warehouse]
+    zone_shapes: pd.DataFrame, stations: pd.DataFrame, city: Resource[City], warehouse: Resource[Warehouse]
 ) -> pd.DataFrame:
     """An unmistakable fault in a sample of the sources stops the run."""
-    found = doubts(city, Geography(zone_shapes, city.model.grid.cell_metres))
+    found = doubts(city, Geography(zone_shapes, city.model.grid.cell_metres, stations))
     return pd.DataFrame({"finding": map(paths.shortener(city, warehouse.root), found)}, dtype="str")

@@ -5,7 +5,7 @@ import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
-from mixfunc_assets.defs.places import files_asset
+from mixfunc_assets.defs.places import PLACES, files_asset
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings.model import Grid
 from mixfunc_assets.sources import KINDS, Layer, Undated, layers, traced_trips
@@ -23,7 +23,7 @@ def trips_files(
     return dg.Output(rows, metadata={"files_read": len(just_read)})
 
 
-other_files = [files_asset(kind) for kind in KINDS if kind not in ("zones", "trips")]
+other_files = [files_asset(kind) for kind in KINDS if kind not in (*PLACES, "trips")]
 
 
 def _layer_assets(kind: str) -> list[dg.AssetsDefinition]:

@@ -32,12 +32,14 @@ from mixfunc_assets.settings.model import (
 def zone_profiles(
     zone_evidence: pd.DataFrame,
     all_zone_hours: pd.DataFrame | None,
+    week_coverage: pd.DataFrame,
     all_zone_verbs: pd.DataFrame | None,
     word_lists: Resource[WordLists],
     evidence: Resource[Evidence],
 ) -> pd.DataFrame:
     """One row per zone with enough data: its week of trips and its telling verbs."""
     zones = zone_method.zones_to_model(zone_evidence, evidence)
+    zone_method.refuse_one_direction(zones, week_coverage)
     return profile_zones(zones, all_zone_hours, all_zone_verbs, word_lists.seed_verbs)
 
 

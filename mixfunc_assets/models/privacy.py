@@ -21,14 +21,14 @@ def pairs_of_zones(flows: pd.DataFrame, min_count: int) -> pd.DataFrame:
     origin, destination = (_codes(flows[f"{end}_zone_id"]) for end in ("origin", "destination"))
     city, trips = np.zeros(len(flows), int), flows["trips"].to_numpy()
     totals = [(city, origin, destination), (city, destination, origin)]
-    return flows[~_with_cover(trips < min_count, trips, totals)]
+    return _whole(flows[~_with_cover(trips < min_count, trips, totals)])
 
 
 def hours(
     flows: pd.DataFrame, unit: str, trip_places: pd.DataFrame, min_count: int
 ) -> pd.DataFrame:
     shown = places(trip_places, unit, TRIP_ENDS_PER_COUNT * min_count)
-    return flows[flows[f"{unit}_id"].isin(shown)]
+    return _whole(flows[flows[f"{unit}_id"].isin(shown)])
 
 
 def places(amounts: pd.DataFrame, unit: str, least: int) -> pd.Index:
@@ -56,6 +56,12 @@ def words(
     rows["amount"] = rows["frequency"]
     hidden = _withheld(rows, rows["people"] < min_count, _codes(rows["verb"]))
     return rows.loc[~hidden, ["unit", "place_id", "verb", "frequency"]]
+
+
+def _whole(counts: pd.DataFrame) -> pd.DataFrame:
+    """Rounded only now, so that four and a half trips do not pass for five."""
+    fractions = counts.select_dtypes(float)
+    return counts.assign(**np.floor(fractions + 0.5).astype("int64"))
 
 
 def _places(amounts: pd.DataFrame) -> pd.DataFrame:

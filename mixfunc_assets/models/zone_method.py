@@ -28,6 +28,15 @@ def zones_to_model(evidence: pd.DataFrame, settings: Evidence) -> pd.DataFrame:
     return zones
 
 
+def refuse_one_direction(zones: pd.DataFrame, coverage: pd.DataFrame) -> None:
+    """Homes are told from work by who leaves and who arrives, so one of them would mislead."""
+    for direction in ("departure", "arrival"):
+        if zones["has_trips"].any() and not coverage[f"{direction}_days"].any():
+            raise NoResultError(
+                f"The sources have no {direction}s, and zones are told apart by both directions."
+            )
+
+
 def final_status(evidence: pd.DataFrame, modelled: pd.DataFrame | None) -> pd.DataFrame:
     """`zone_evidence` with the reason for each zone that had some data and yet has no shares."""
     dropped = evidence["status"] == "modelled"

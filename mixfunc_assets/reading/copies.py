@@ -25,15 +25,18 @@ class Content:
     digest: int = 0
     # The smallest hashes, in order: every file samples the same rows.
     sample: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+    # In millionths, the trips that they stand for.
+    trips: int = 0
 
     @classmethod
-    def of(cls, hashes: np.ndarray) -> "Content":
+    def of(cls, hashes: np.ndarray, trips: int = 0) -> "Content":
         smallest = np.partition(hashes, min(_SAMPLE_ROWS, len(hashes)) - 1)[:_SAMPLE_ROWS]
-        return cls(len(hashes), int(hashes.sum()), np.sort(smallest))
+        return cls(len(hashes), int(hashes.sum()), np.sort(smallest), trips)
 
     def __add__(self, other: "Content") -> "Content":
         sample = np.sort(np.r_[self.sample, other.sample])[:_SAMPLE_ROWS].copy()
-        return Content(self.rows + other.rows, (self.digest + other.digest) % _WRAP, sample)
+        digest = (self.digest + other.digest) % _WRAP
+        return Content(self.rows + other.rows, digest, sample, self.trips + other.trips)
 
     def rows_seen_in(self, whole: "Content") -> int | None:
         """How many sampled rows are in the whole too. None if one is known to be missing."""

@@ -30,23 +30,30 @@ class Place:
 
 
 class Geography:
-    def __init__(self, zones: pd.DataFrame, cell_metres: float) -> None:
+    def __init__(self, zones: pd.DataFrame, cell_metres: float, stations: pd.DataFrame | None = None) -> None:
+        """`stations` has an `id`, a `lon` and a `lat` for each."""
         self.zones = zones
+        self.stations = pd.DataFrame(stations, columns=["id", "lon", "lat"])
         self.shapes = shapely.from_wkb(zones["geometry"].to_numpy())
         self.grid = Grid.around(self.shapes, cell_metres)
 
     @cached_property
     def key(self) -> str:
         outlines = [wkb.hex() for wkb in shapely.to_wkb(self.shapes)]
-        return fingerprint(self.zones["zone_id"].tolist(), outlines, self.grid)
+        stations = self.stations.to_numpy().tolist()
+        return fingerprint(self.zones["zone_id"].tolist(), outlines, self.grid, stations)
 
     @cached_property
     def locator(self) -> Locator:
         return _locator(tuple(self.shapes))
 
     def locate_place(self, rows: pa.Table, prefix: str) -> Place:
-        """One of the rows' places, by coordinates or by a zone, whose centre stands for it."""
+        """One of the rows' places, by coordinates, a station, or a zone at its centre."""
         lon, lat = rows[f"{prefix}lon"].to_numpy(), rows[f"{prefix}lat"].to_numpy()
+        station, is_unknown = rows[f"{prefix}station"], np.zeros(len(rows), bool)
+        if station.null_count < len(station):
+            lon, lat = self.station_places(station)
+            is_unknown = np.isnan(lon) & station.is_valid().to_numpy()
         zone, cell, x, y = self._locate(lon, lat)
         given = rows[f"{prefix}zone"]
         if given.null_count < len(given):
@@ -55,6 +62,7 @@ class Geography:
             x, y = np.where(zone == OUTSIDE, np.nan, centres.T)
         columns = {
             f"{prefix}is_given": pc.or_(given.is_valid(), np.isfinite(lon)),
+            f"{prefix}is_unknown_station": pa.array(is_unknown),
             f"{prefix}zone_number": _or_null(zone),
             f"{prefix}cell_number": _or_null(cell),
         }
@@ -77,10 +85,14 @@ class Geography:
         return zone, np.where(zone == OUTSIDE, OUTSIDE, self.grid.cell_numbers(x, y)), x, y
 
     def zone_numbers(self, ids: pa.ChunkedArray) -> np.ndarray:
-        known = pa.array(self.zones["zone_id"], pa.string())
-        exact = pc.index_in(ids, known)
-        alike = pc.index_in(values.comparable(ids), values.comparable(known))
-        return np.asarray(pc.coalesce(exact, alike).fill_null(OUTSIDE), np.int16)
+        at = values.positions(ids, pa.array(self.zones["zone_id"], pa.string()))
+        return np.where(at < 0, OUTSIDE, at).astype(np.int16)
+
+    def station_places(self, ids: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+        """Longitudes and latitudes; NaN for a station that is not known."""
+        at = values.positions(ids, pa.array(self.stations["id"], pa.string()))
+        lon, lat = (np.r_[self.stations[axis].to_numpy(float), np.nan] for axis in ("lon", "lat"))
+        return lon[at], lat[at]
 
 
 @lru_cache(maxsize=1)

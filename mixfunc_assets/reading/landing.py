@@ -33,15 +33,13 @@ class Landed:
     contents: Delivery
     rejected: dict[str, int]
     rejected_lines: dict[str, list[int]]
-
-    @property
-    def rows_by_month(self) -> dict[str, int]:
-        return {month: content.rows for month, content in self.contents.items()}
+    # In millionths.
+    rejected_trips: dict[str, int]
 
     def save(self, folder: Path) -> None:
         contents = {
-            month: [content.rows, content.digest, b64encode(content.sample.tobytes()).decode()]
-            for month, content in self.contents.items()
+            month: [own.rows, own.digest, b64encode(own.sample.tobytes()).decode(), own.trips]
+            for month, own in self.contents.items()
         }
         (folder / "landed.json").write_text(json.dumps(vars(self) | {"contents": contents}))
 
@@ -49,8 +47,8 @@ class Landed:
     def load(cls, folder: Path) -> "Landed":
         saved = json.loads((folder / "landed.json").read_text())
         contents = {
-            month: Content(rows, digest, np.frombuffer(b64decode(sample), np.uint64))
-            for month, (rows, digest, sample) in saved.pop("contents").items()
+            month: Content(rows, digest, np.frombuffer(b64decode(sample), np.uint64), trips)
+            for month, (rows, digest, sample, trips) in saved.pop("contents").items()
         }
         return cls(contents, **saved)
 
@@ -60,7 +58,7 @@ def land(file: SourceFile, timezone: str, target: Path) -> None:
     with atomic.replacing(target) as draft:
         draft.mkdir()
         try:
-            members, rejected, lines = _write_months(file.path, file.source, timezone, draft)
+            members, rejected, lines, trips = _write_months(file.path, file.source, timezone, draft)
             if stamp(file.path) != file.stamp:
                 raise MixfuncError("it changed while it was read. Run again once it is complete.")
             usable = sum(content.rows for member in members for content in member.values())
@@ -70,21 +68,25 @@ def land(file: SourceFile, timezone: str, target: Path) -> None:
         contents = _without_copies(members, draft)
         if copied := usable - sum(content.rows for content in contents.values()):
             rejected["duplicate_file"], lines["duplicate_file"] = copied, []
-        Landed(contents, rejected, lines).save(draft)
+            read = sum(content.trips for member in members for content in member.values())
+            trips["duplicate_file"] = read - sum(content.trips for content in contents.values())
+        Landed(contents, rejected, lines, trips).save(draft)
 
 
 def _write_months(
     path: Path, source: Source, timezone: str, folder: Path
-) -> tuple[list[Delivery], dict[str, int], dict[str, list[int]]]:
-    """What each member holds, and the number and lines of rejected rows by reason."""
+) -> tuple[list[Delivery], dict[str, int], dict[str, list[int]], dict[str, int]]:
+    """What each member holds, and the number, lines and trips of rejected rows by reason."""
     members: defaultdict[int, Delivery] = defaultdict(dict)
     rejected: Counter[str] = Counter()
     rejected_lines: dict[str, list[int]] = {}
+    rejected_trips: Counter[str] = Counter()
     writers: dict[str, pq.ParquetWriter] = {}
     with ExitStack() as stack:
         connection = stack.enter_context(duckdb.connect())
         for member, rows in _by_member(read_rows(path, source, timezone)):
             contents = members[member]
+            rejected_trips.update(rows.rejected_trips)
             for reason, lines in rows.rejected.items():
                 rejected += Counter({reason: len(lines)})
                 rejected_lines[reason] = (rejected_lines.get(reason, []) + lines)[:_LINES_LISTED]
@@ -95,8 +97,9 @@ def _write_months(
                 writers[month].write_table(table)
                 cells = connection.from_arrow(table.drop_columns("line"))
                 hashes = cells.project("hash(*columns(*)) as hash").fetchnumpy()["hash"]
-                contents[month] = contents.get(month, Content()) + Content.of(np.asarray(hashes))
-    return list(members.values()), dict(rejected), rejected_lines
+                content = Content.of(np.asarray(hashes), source.millionths_of_trips(table))
+                contents[month] = contents.get(month, Content()) + content
+    return list(members.values()), dict(rejected), rejected_lines, dict(rejected_trips)
 
 
 def _by_member(batches: Iterator[Rows]) -> Iterator[tuple[int, Rows]]:
@@ -157,8 +160,10 @@ def refuse_misread_file(
     source: Source, usable: int, rejected: dict[str, int], lines: dict[str, list[int]] | None = None
 ) -> None:
     """When most rows fail, the fault is in how the file is read, and the rest is suspect."""
-    if sum(rejected.values()) > usable:
-        reason = max(rejected, key=rejected.__getitem__)
+    common = {fault.outcome for fault in faults(source) if fault.may_be_common and usable}
+    telling = {reason: count for reason, count in rejected.items() if reason not in common}
+    if sum(telling.values()) > usable:
+        reason = max(telling, key=telling.__getitem__)
         first = f", the first on line {lines[reason][0]}," if lines else ""
         advice = {fault.outcome: fault.advice for fault in faults(source)}
         advice["malformed"] = "have the wrong number of fields"

@@ -1,7 +1,7 @@
 """A file's rows in the standard columns of its kind of source."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import shapely
 
-from mixfunc_assets.reading import places, quantities, values
+from mixfunc_assets.reading import counting, places, quantities, values
 from mixfunc_assets.reading.formats import Batch, Request, read_batches
 from mixfunc_assets.reading.times import TimeReader
 from mixfunc_assets.settings import Source
-from mixfunc_assets.settings.roles import Code, EndTime, Flag, Quantity, Time
+from mixfunc_assets.settings.roles import Code, Count, EndTime, Flag, Hour, Month, Quantity, Time
 from mixfunc_assets.settings.sources import Fault
+
+# Of the roles that are not read as text.
+_TYPES = {
+    (Time, Month): pa.timestamp("us"),
+    (Quantity, Count): pa.float64(),
+    (Hour,): pa.int8(),
+    (Flag,): pa.bool_(),
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class Rows:
 
     table: pa.Table
     rejected: dict[str, list[int]]
+    # By reason, the millionths of trips that the others stand for.
+    rejected_trips: dict[str, int] = field(default_factory=dict)
 
 
 def read_rows(path: Path, source: Source, timezone: str) -> Iterator[Rows]:
@@ -54,9 +64,9 @@ def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
         columns["geometry"] = pa.array(shapely.to_wkb(places.shapes(batch, source)), pa.binary())
     else:
         for prefix in source.places:
-            by_zone = prefix + "zone" in source.columns
+            is_point = prefix in source.point_places
             nowhere = np.full((2, len(batch.lines)), np.nan)
-            lon, lat = nowhere if by_zone else places.points(batch, source, prefix)
+            lon, lat = places.points(batch, source, prefix) if is_point else nowhere
             columns |= {prefix + "lon": pa.array(lon), prefix + "lat": pa.array(lat)}
     for name, role in source.roles.items():
         if isinstance(role, EndTime):
@@ -64,14 +74,15 @@ def standardise(batch: Batch, source: Source, times: TimeReader) -> Rows:
                 columns[name] = columns[role.start]
             columns["ends_before_start"] = times.runs_backwards(columns[role.start], columns[name])
 
-    table = pa.table(columns)
-    rejected = {"malformed": batch.malformed_lines}
+    table = source.complete(pa.table(columns))
+    rejected, trips = {"malformed": batch.malformed_lines}, {}
     for fault in faults(source):
         faulty = table.filter(fault.applies)
         if len(faulty):
             rejected[fault.outcome] = faulty["line"].to_pylist()
+            trips[fault.outcome] = source.millionths_of_trips(faulty)
             table = table.filter(~fault.applies)
-    return Rows(table, rejected)
+    return Rows(table, rejected, trips)
 
 
 def without_blank_rows(batch: Batch) -> Batch:
@@ -88,17 +99,17 @@ def without_blank_rows(batch: Batch) -> Batch:
 
 
 def faults(source: Source) -> list[Fault]:
-    if not source.time_role:
-        return source.faults()
+    own = source.faults()
+    if not source.time_role or any(fault.outcome == "bad_time" for fault in own):
+        return own
     advice = "have no readable date and time. Check the time column, or set time_format"
-    return [Fault("bad_time", pc.field(source.time_role).is_null(), advice), *source.faults()]
+    return [Fault("bad_time", pc.field(source.time_role).is_null(), advice), *own]
 
 
 def _read_role(batch: Batch, name: str, source: Source, times: TimeReader) -> pa.Array:
     role = source.roles[name]
     if name not in batch.table.column_names:
-        types = {Time: pa.timestamp("us"), Quantity: pa.float64(), Flag: pa.bool_()}
-        own = (arrow for among, arrow in types.items() if isinstance(role, among))
+        own = (arrow for among, arrow in _TYPES.items() if isinstance(role, among))
         return pa.nulls(len(batch.lines), next(own, pa.string()))
     column = batch.table[name]
     match role:
@@ -111,6 +122,12 @@ def _read_role(batch: Batch, name: str, source: Source, times: TimeReader) -> pa
                 column, name, role.measure, batch.decimal_comma_likely or None
             )
             return pa.array(numbers, from_pandas=True)
+        case Count():
+            return counting.counts(column, batch.decimal_comma_likely)
+        case Hour():
+            return counting.hours(column)
+        case Month():
+            return counting.months(column)
         case Code():
             return values.codes(column)
     return values.texts(column).fill_null("")

@@ -76,6 +76,14 @@ def comparable_codes(cells: Iterable[str]) -> list[str]:
     return list(comparable(codes(pa.array(cells, pa.string()))).to_pylist())
 
 
+def positions(ids: pa.Array | pa.ChunkedArray, known: pa.Array) -> np.ndarray:
+    """Where each id is among the known ones, as written or else as `comparable`; -1 if nowhere."""
+    distinct = untyped(ids).dictionary_encode()
+    exact = pc.index_in(distinct.dictionary, known)
+    alike = pc.index_in(comparable(distinct.dictionary), comparable(known))
+    return np.asarray(pc.coalesce(exact, alike).take(distinct.indices).fill_null(-1))
+
+
 def numbers(column: pa.Array | pa.ChunkedArray, comma_is_decimal: bool | None = True) -> np.ndarray:
     """Floats, NaN where a cell holds none. `comma_is_decimal=None` lets the values decide."""
     column = untyped(column)

@@ -38,6 +38,8 @@ def _findings(warehouse: Warehouse) -> list[tuple[str, str]]:
 
 def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
     sources: dict[str, dict[str, int]] = {}
+    kept = "select source, sum(trips) from ingest_counts where outcome like 'kept%' group by all"
+    trips = dict(results.sql(kept).fetchall())
     counts = (
         "select source, outcome, sum(row_count) from ingest_counts group by all order by 3 desc"
     )
@@ -45,7 +47,13 @@ def _rows(results: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
         sources.setdefault(source, {})[outcome] = count
     lines = []
     for source, outcomes in sources.items():
-        text = f"{outcomes.pop('kept', 0):,} rows kept"
+        in_part = outcomes.pop("kept_with_unknown_station", 0)
+        rows = outcomes.pop("kept", 0) + in_part
+        text = f"{rows:,} rows kept"
+        if trips.get(source) not in (None, rows):
+            text += f" for {trips[source]:,.0f} {'trip ends' if source == 'counts' else 'trips'}"
+        if in_part:
+            text += f" ({in_part:,} with an unknown station at one end)"
         if outcomes:
             reasons = ", ".join(f"{reason} {count:,}" for reason, count in outcomes.items())
             text += f", {sum(outcomes.values()):,} rejected ({reasons})"

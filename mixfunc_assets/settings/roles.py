@@ -31,6 +31,18 @@ class Code(Role):
     """An id or a class, in which `4` and `4.0` are the same."""
 
 
+class Count(Role):
+    """A number of trips, which may be a fraction."""
+
+
+class Hour(Role):
+    """An hour of the day, which may run on past 24."""
+
+
+class Month(Role):
+    """A month of a year."""
+
+
 class Text(Role):
     """Words, kept as they are."""
 

@@ -11,11 +11,13 @@ from mixfunc_assets.settings.base import Section, Timezone, suggest
 from mixfunc_assets.settings.roles import Role
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     import pyarrow.compute as pc
 
 # A name, names to try in turn, or a position counted from 1.
 Column = pydantic.StrictStr | Annotated[int, pydantic.Field(strict=True, ge=1)] | list[str]
 PLACE_ROLES = ("lon", "lat", "lat_lon", "lon_lat", "geometry")
+ID_ROLES = ("zone", "station")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Fault:
     applies: "pc.Expression"
     # Ends a sentence that begins "900 of 1,000 rows".
     advice: str
+    # Whether most rows of a sound file may have it.
+    may_be_common: bool = False
 
 
 class Source(Section, frozen=True):
@@ -37,6 +41,7 @@ class Source(Section, frozen=True):
     is_required: ClassVar[bool] = False
     # A city needs one such kind to learn from.
     is_activity: ClassVar[bool] = False
+    counts_trips: ClassVar[bool] = False
     # Another kind whose rows are derived from its own.
     stands_for: ClassVar[str | None] = None
 
@@ -44,8 +49,10 @@ class Source(Section, frozen=True):
     roles: ClassVar[Mapping[str, Role]] = {}
     # The role by whose month rows are filed.
     time_role: ClassVar[str | None] = None
-    # A prefix for each place in a row. With a role `<prefix>zone`, an id may stand for it.
+    # A prefix for each place in a row. With a role `<prefix>zone` or `<prefix>station`, an id
+    # may stand for it.
     places: ClassVar[tuple[str, ...]] = ("",)
+    optional_places: ClassVar[tuple[str, ...]] = ()
     # Whether a row keeps its whole `geometry`, rather than a point for each place.
     has_shapes: ClassVar[bool] = False
     # Its keys that act on rows once they are read, so that a change reads no file again.
@@ -78,9 +85,31 @@ class Source(Section, frozen=True):
         """The roles that give a place as the id of a zone."""
         return [prefix + "zone" for prefix in self.places if prefix + "zone" in self.columns]
 
+    @property
+    def station_roles(self) -> list[str]:
+        return [role for prefix in self.places if (role := prefix + "station") in self.columns]
+
+    @property
+    def point_places(self) -> list[str]:
+        """The prefixes of the places that are given by coordinates or a geometry."""
+        return [
+            prefix
+            for prefix in self.places
+            if not any(prefix + role in self.columns for role in ID_ROLES)
+            and (not prefix or any(prefix + role in self.columns for role in PLACE_ROLES))
+        ]
+
     def column_names(self, role: str) -> list[str]:
         column = self.columns.get(role, [])
         return [str(name) for name in column] if isinstance(column, list) else [str(column)]
+
+    def complete(self, rows: "pa.Table") -> "pa.Table":
+        """The rows that were read, with the columns that follow from several roles or a key."""
+        return rows
+
+    def millionths_of_trips(self, rows: "pa.Table") -> int:
+        """What these rows stand for together, in a kind that `counts_trips`."""
+        return 0
 
     def faults(self) -> list[Fault]:
         """Besides a missing time. A row counts under the first that applies."""
@@ -88,6 +117,10 @@ class Source(Section, frozen=True):
 
     def check_beside(self, kinds: list[str]) -> None:
         """Raise a ValueError if it is of no use in a city with these kinds of source."""
+        if self.station_roles and "stations" not in kinds:
+            raise ValueError(
+                f"{self.station_roles[0]} of [[{self.kind}]] needs their places. Add [stations]."
+            )
 
     @classmethod
     def required_roles(cls) -> list[str]:
@@ -115,11 +148,12 @@ class Source(Section, frozen=True):
             if role not in self.columns and (self.columns or self.needs_columns):
                 raise ValueError(f'columns needs "{role}".')
         for prefix in self.places:
-            given = [role for role in (*PLACE_ROLES, "zone") if prefix + role in self.columns]
+            given = [role for role in (*PLACE_ROLES, *ID_ROLES) if prefix + role in self.columns]
             # A row with a single place may take it from the file's own geometry.
             whole = given == ["lon", "lat"] or (len(given) == 1 and given[0] not in ("lon", "lat"))
-            if not whole and (given or prefix):
-                zone = f", or {prefix}zone" if prefix + "zone" in self.roles else ""
+            if not whole and (given or (prefix and prefix not in self.optional_places)):
+                ids = [prefix + role for role in ID_ROLES if prefix + role in self.roles]
+                zone = f", {', or '.join(ids)}" if ids else ""
                 raise ValueError(
                     f"columns needs one of: {prefix}lon with {prefix}lat, {prefix}lat_lon, "
                     f"{prefix}lon_lat, {prefix}geometry{zone}."

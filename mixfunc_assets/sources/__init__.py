@@ -6,10 +6,12 @@ the methods that need them.
 
 from mixfunc_assets import settings
 from mixfunc_assets.sources.checkins import Checkins
+from mixfunc_assets.sources.counts import Counts
 from mixfunc_assets.sources.gps_traces import GpsTraces
 from mixfunc_assets.sources.kind import Kind, Layer, Monthly, Undated
 from mixfunc_assets.sources.land_use import LandUse
 from mixfunc_assets.sources.posts import Posts
+from mixfunc_assets.sources.stations import Stations
 from mixfunc_assets.sources.street_images import StreetImages
 from mixfunc_assets.sources.trips import Trips
 from mixfunc_assets.sources.zones import Zones
@@ -17,7 +19,7 @@ from mixfunc_assets.sources.zones import Zones
 __all__ = ["KINDS", "City", "Kind", "Layer", "Monthly", "Undated", "absent_tables", "load_city"]
 
 KINDS: dict[str, type[Kind]] = {
-    kind.kind: kind for kind in (Zones, Trips, GpsTraces, Posts, StreetImages, LandUse, Checkins)
+    kind.kind: kind for kind in (Zones, Stations, Trips, Counts, GpsTraces, Posts, StreetImages, LandUse, Checkins)
 }
 City = settings.City.with_kinds(KINDS.values(), __name__)
 load_city = City.load

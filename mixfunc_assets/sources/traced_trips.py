@@ -25,5 +25,5 @@ def derive(traces: Ledger, trace_files: pd.DataFrame, trips: Ledger) -> pd.DataF
             with atomic.replacing(target) as draft:
                 pq.write_table(trips_of_month(files, month, target.parent / "spill"), draft)
         if count := pq.read_metadata(target).num_rows:
-            rows.append((FILE, -1, key, month, READ, count, []))
+            rows.append((FILE, -1, key, month, READ, count, [], count))
     return trips.as_table(rows)

@@ -50,6 +50,7 @@ select
     row_number() over (order by start_time, end_time, origin, destination) as line,
     start_time, end_time, false as ends_before_start, null::double as distance_km,
     null::varchar as origin_zone, null::varchar as destination_zone,
+    null::varchar as origin_station, null::varchar as destination_station, null::double as count,
     origin[1] as origin_lon, origin[2] as origin_lat,
     destination[1] as destination_lon, destination[2] as destination_lat
 from rides

@@ -1,9 +1,10 @@
-"""Single trips, each from a place or a zone to another."""
+"""Trips from a place, a zone or a station, singly or so many to a row."""
 
 from typing import TYPE_CHECKING
 
 from mixfunc_assets.guessing import names
-from mixfunc_assets.settings.roles import Code, EndTime, Quantity, Time
+from mixfunc_assets.settings.roles import Code, Count, EndTime, Quantity, Time
+from mixfunc_assets.settings.sources import Fault
 from mixfunc_assets.sources.kind import Monthly
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _DISTANCE = (r"dist|length|里程|距离",)
 class Trips(Monthly, frozen=True):
     kind = "trips"
     is_activity = True
+    counts_trips = True
     roles = {
         "start_time": Time(required=True),
         "end_time": EndTime(start="start_time"),
@@ -28,10 +30,26 @@ class Trips(Monthly, frozen=True):
         ),
         "origin_zone": Code(),
         "destination_zone": Code(),
+        "origin_station": Code(),
+        "destination_station": Code(),
+        "count": Count(),
     }
     time_role = "start_time"
     places = ("origin_", "destination_")
+    optional_places = ("destination_",)
     gives = ("all_zone_hours", "all_cell_hours", "all_od_flows", "zone_trip_distances")
+
+    def faults(self) -> list[Fault]:
+        from mixfunc_assets.reading import counting
+
+        return counting.faults(["count"] if "count" in self.columns else [])
+
+    def millionths_of_trips(self, rows: "pa.Table") -> int:
+        from mixfunc_assets.reading import counting
+
+        if "count" in self.columns:
+            return counting.millionths(rows["count"])
+        return len(rows) * counting.MILLIONTHS
 
     @staticmethod
     def locate(rows: "pa.Table", geography: "Geography") -> "pa.Table":
@@ -39,7 +57,8 @@ class Trips(Monthly, frozen=True):
         import pyarrow.compute as pc
 
         origin, destination = (geography.locate_place(rows, end) for end in Trips.places)
-        columns = {name: rows[name] for name in ("start_time", "end_time", "ends_before_start")}
+        kept = ("start_time", "end_time", "ends_before_start", "count")
+        columns = {name: rows[name] for name in kept}
         distance = pc.coalesce(rows["distance_km"], origin.kilometres_to(destination))
         return pa.table(columns | origin.columns | destination.columns | {"distance_km": distance})
 

@@ -9,6 +9,7 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import antimeridian
 from mixfunc_assets.reading.grid import Grid
 from mixfunc_assets.sources.tiling import tile
+from mixfunc_assets.sources.station_places import catchments
 from mixfunc_assets.sources.zones import Zones
 
 
@@ -20,14 +21,21 @@ def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
     return rows.assign(id=ids, outcome=outcome)
 
 
-def outlines(rows: pd.DataFrame, settings: Zones) -> pd.DataFrame:
-    """The kept rows, or the tiles of a grid over them or over the bounding box."""
+def outlines(rows: pd.DataFrame, settings: Zones, stations: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The kept rows, or tiles or catchments within them or within the bounding box."""
+    kept, boundary = rows[rows["outcome"] == "kept"], None
     if settings.bbox:
         west, south, east, north = settings.bbox
         box = shapely.box(west, south, east if west < east else east + 360, north)
-        return tile(antimeridian.cut(np.array([box]))[0], settings)
-    kept = rows[rows["outcome"] == "kept"]
-    return tile(_one_area(kept["geometry"]), settings) if settings.grid and len(kept) else kept
+        boundary = antimeridian.cut(np.array([box]))[0]
+    elif settings.files:
+        if not (settings.grid and len(kept)):
+            return kept
+        boundary = _one_area(kept["geometry"])
+    if settings.grid == "stations":
+        assert stations is not None
+        return catchments(stations, settings.radius_metres, boundary)
+    return tile(boundary, settings)
 
 
 def merge(rows: pd.DataFrame, cell_metres: float) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The city's zones: polygons from files, or a grid over a boundary or a box."""
+"""The city's zones: polygons from files, a grid over a boundary or a box, or catchments."""
 
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -17,19 +17,21 @@ class Zones(Undated, frozen=True):
     is_required = True
     roles = {"id": Code(), "name": Text()}
     has_shapes = True
-    keys_after_reading = ("grid", "size_metres", "h3_resolution")
+    keys_after_reading = ("grid", "size_metres", "h3_resolution", "radius_metres")
 
     files: str | list[str] = []
     # West, south, east, north. With `grid`, it or the files' polygons are the city's boundary.
     bbox: tuple[float, float, float, float] | None = None
-    grid: Literal["square", "h3"] | None = None
+    grid: Literal["square", "h3", "stations"] | None = None
     size_metres: float = pydantic.Field(1000, ge=50)
     h3_resolution: int = pydantic.Field(8, ge=0, le=12)
+    # How far a station's catchment reaches at most: ten minutes on foot.
+    radius_metres: float = pydantic.Field(800, ge=50, le=20_000)
 
     @pydantic.model_validator(mode="after")
     def _has_an_area(self) -> Self:
-        if bool(self.files) == bool(self.bbox):
-            raise ValueError("give either files or bbox.")
+        if (self.files and self.bbox) or not (self.files or self.bbox or self.grid == "stations"):
+            raise ValueError('give either files or bbox, or grid = "stations".')
         if self.bbox:
             west, south, east, north = self.bbox
             # Across the 180th meridian, east is negative or over 180.
@@ -38,8 +40,12 @@ class Zones(Undated, frozen=True):
             if not ((in_order or is_across) and -90 <= south < north <= 90):
                 raise ValueError("bbox is [west, south, east, north], in degrees of WGS84.")
             if not self.grid:
-                raise ValueError('bbox needs grid = "square" or "h3".')
+                raise ValueError('bbox needs grid = "square", "h3" or "stations".')
         return self
+
+    def check_beside(self, kinds: list[str]) -> None:
+        if self.grid == "stations" and "stations" not in kinds:
+            raise ValueError('grid = "stations" needs their places. Add [stations].')
 
     @classmethod
     def hint(cls, file: "Guesser") -> None:

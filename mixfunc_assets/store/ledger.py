@@ -1,5 +1,6 @@
 """Which files have been read. A file is known by its content, so only changes cost time."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from mixfunc_assets.compute import run_all
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
 from mixfunc_assets.reading.copies import find_copies
+from mixfunc_assets.reading.counting import MILLIONTHS
 from mixfunc_assets.reading.files import SourceFile, city_files
 from mixfunc_assets.reading.landing import UNDATED, Landed, land
 from mixfunc_assets.settings import City
@@ -29,6 +31,8 @@ _COLUMNS = {
     "outcome": "str",
     "row_count": "int64",
     "lines": pd.ArrowDtype(pa.list_(pa.int64())),
+    # What the rows stand for. Null for a kind that does not count trips.
+    "trips": "float64",
 }
 
 
@@ -114,14 +118,16 @@ class Ledger:
         rows: list[tuple] = []
         for at, (file, key, landed) in enumerate(zip(files, keys, read, strict=True)):
             about = (file.name, file.source_number, key)
-            for month, count in landed.rows_by_month.items():
+            unit = MILLIONTHS if file.source.counts_trips else math.nan
+            for month, content in landed.contents.items():
                 if (at, month) in copies:
                     outcome = "duplicate_file"
                 else:
                     outcome = READ if month in months else "outside_months"
-                rows.append((*about, month, outcome, count, []))
+                rows.append((*about, month, outcome, content.rows, [], content.trips / unit))
             for reason, count in landed.rejected.items():
-                rows.append((*about, None, reason, count, landed.rejected_lines[reason]))
+                lines, trips = landed.rejected_lines[reason], landed.rejected_trips.get(reason, 0)
+                rows.append((*about, None, reason, count, lines, trips / unit))
         return self.as_table(rows)
 
     @staticmethod

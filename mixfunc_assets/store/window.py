@@ -111,9 +111,11 @@ def _months_with_data(files: pd.DataFrame, stray_share: float) -> list[str]:
     dated = files[(files["outcome"] == READ) & (files["month"] != UNDATED)]
     # Fixes count through the trips that are found in them.
     for _, ledger in dated[dated["source"] != "gps_traces"].groupby("source"):
-        rows = ledger.groupby("month")["row_count"].sum()
+        amounts = ledger["trips"].fillna(ledger["row_count"]).groupby(ledger["month"]).sum()
+        # A table of counts may be padded with zeros for the months that are still to come.
+        amounts = amounts[amounts > 0] if amounts.any() else amounts + 1
         # Monthly files hold a few rows of other months, which must not drag the window along.
-        found |= set(rows[rows >= stray_share * (rows**2).sum() / rows.sum()].index)
+        found |= set(amounts[amounts >= stray_share * (amounts**2).sum() / amounts.sum()].index)
     return sorted(found)
 
 

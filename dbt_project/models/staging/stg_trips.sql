@@ -5,7 +5,7 @@ select
     end_time as arrived_at,
     ends_before_start,
     coalesce({{ exact('"count"') }}, 1) as trips,
-    has_unknown_station,
+    origin_is_unknown_station or destination_is_unknown_station as has_unknown_station,
     origin_is_given,
     origin_zone_number,
     origin_cell_number,

@@ -7,7 +7,7 @@ zone_hourly_flows:
     arrivals: &arrivals [bigint, Trips that ended here in this hour.]
 
 cell_hourly_flows:
-  description: One row per hour of the week with trips, and cell that has ten times `min_count` trip ends. Only trips given as points count.
+  description: One row per hour of the week with trips, and cell that has ten times `min_count` trip ends. Only those at points or stations count.
   columns:
     cell_id: &cell [varchar, The cell.]
     hour_of_week: *hour
