@@ -54,7 +54,7 @@ def take(file: SourceFile, timezone: str) -> Sample | None:
         rows = standardise(batch, source, times)
         rejected = {reason: len(lines) for reason, lines in rows.rejected.items() if lines}
         refuse_misread_file(source, len(rows.table), rejected)
-        prefixes = [prefix for prefix in source.places if prefix + "zone" not in source.columns]
+        prefixes = source.point_places
         written = [places.coordinates_as_written(batch, source, prefix) for prefix in prefixes]
         understood = [places.points(batch, source, prefix) for prefix in prefixes]
     except MixfuncError as error:

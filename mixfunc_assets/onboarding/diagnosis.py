@@ -25,9 +25,11 @@ _MIN_TIMES = 500
 def inside(sample: Sample, geography: Geography) -> np.ndarray:
     """For each place in the sample, whether it lies in a zone."""
     zones = [geography.locator.locate(*points) for points in sample.understood]
-    for role in sample.file.source.columns:
-        if role.endswith("_zone"):
-            zones.append(geography.zone_numbers(pa.array(sample.rows[role], pa.string())))
+    for role in sample.file.source.zone_roles:
+        zones.append(geography.zone_numbers(pa.array(sample.rows[role], pa.string())))
+    for role in sample.file.source.station_roles:
+        points = geography.station_places(pa.array(sample.rows[role], pa.string()))
+        zones.append(geography.locator.locate(*points))
     return np.concatenate(zones) != OUTSIDE
 
 
@@ -133,6 +135,8 @@ def _times(source: Kind, sample: Sample, city: City) -> Iterator[Finding]:
             f"[{source.kind}.columns].",
             True,
         )
+        return
+    if {"count", "departures", "arrivals"} & set(source.columns):
         return
     if (hours := clocks.hourly_levels(times)) is None:
         return
