@@ -23,7 +23,14 @@ from mixfunc_assets.store.freshness import Freshness
 from mixfunc_assets.store.history import History
 
 _LOCATED = [f"located_{name}" for name, kind in KINDS.items() if issubclass(kind, Monthly)]
-_MARTS = ["zone_evidence", "all_zone_hours", "week_coverage", "all_od_flows", "post_sample", "all_zone_verbs"]
+_MARTS = [
+    "zone_evidence",
+    "all_zone_hours",
+    "week_coverage",
+    "all_od_flows",
+    "post_sample",
+    "all_zone_verbs",
+]
 
 
 # After the check of the sources, since what is stored here may outlast them.

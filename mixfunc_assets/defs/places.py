@@ -57,7 +57,10 @@ def zones_rows(zones_files: pd.DataFrame, ledgers: Resource[Ledgers]) -> pd.Data
 
 @dg.asset(deps=["raw_zones"], op_tags=_FIRST)
 def zone_shapes(
-    zones_rows: pd.DataFrame, stations: pd.DataFrame, grid: Resource[Grid], ledgers: Resource[Ledgers]
+    zones_rows: pd.DataFrame,
+    stations: pd.DataFrame,
+    grid: Resource[Grid],
+    ledgers: Resource[Ledgers],
 ) -> pd.DataFrame:
     """One row per zone: its polygons as one valid shape in WGS84."""
     [settings] = ledgers["zones"].sources
@@ -75,7 +78,10 @@ def grid_cells(zone_shapes: pd.DataFrame, grid: Resource[Grid]) -> pd.DataFrame:
 # First, so that a fault is found before time is spent on reading the files whole.
 @dg.asset(deps=[f"raw_{kind}" for kind in KINDS], op_tags=_FIRST)
 def source_findings(
-    zone_shapes: pd.DataFrame, stations: pd.DataFrame, city: Resource[City], warehouse: Resource[Warehouse]
+    zone_shapes: pd.DataFrame,
+    stations: pd.DataFrame,
+    city: Resource[City],
+    warehouse: Resource[Warehouse],
 ) -> pd.DataFrame:
     """An unmistakable fault in a sample of the sources stops the run."""
     found = doubts(city, Geography(zone_shapes, city.model.grid.cell_metres, stations))

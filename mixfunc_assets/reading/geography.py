@@ -30,7 +30,9 @@ class Place:
 
 
 class Geography:
-    def __init__(self, zones: pd.DataFrame, cell_metres: float, stations: pd.DataFrame | None = None) -> None:
+    def __init__(
+        self, zones: pd.DataFrame, cell_metres: float, stations: pd.DataFrame | None = None
+    ) -> None:
         """`stations` has an `id`, a `lon` and a `lat` for each."""
         self.zones = zones
         self.stations = pd.DataFrame(stations, columns=["id", "lon", "lat"])

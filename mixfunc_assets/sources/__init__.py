@@ -19,7 +19,8 @@ from mixfunc_assets.sources.zones import Zones
 __all__ = ["KINDS", "City", "Kind", "Layer", "Monthly", "Undated", "absent_tables", "load_city"]
 
 KINDS: dict[str, type[Kind]] = {
-    kind.kind: kind for kind in (Zones, Stations, Trips, Counts, GpsTraces, Posts, StreetImages, LandUse, Checkins)
+    kind.kind: kind
+    for kind in (Zones, Stations, Trips, Counts, GpsTraces, Posts, StreetImages, LandUse, Checkins)
 }
 City = settings.City.with_kinds(KINDS.values(), __name__)
 load_city = City.load

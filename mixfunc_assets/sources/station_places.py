@@ -74,7 +74,9 @@ def catchments(
     areas = shapely.buffer(points, radius_metres, quad_segs=16)
     if len(points) > 1:
         frame = shapely.box(*shapely.total_bounds(areas))
-        nearest = shapely.voronoi_polygons(shapely.multipoints(points), 0, frame, ordered=True)
+        nearest = shapely.voronoi_polygons(
+            shapely.multipoints(points), extend_to=frame, ordered=True
+        )
         areas = shapely.intersection(areas, shapely.get_parts(nearest))
     shapes = grid.unproject(areas)
     if boundary is not None:

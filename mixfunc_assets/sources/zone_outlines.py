@@ -8,8 +8,8 @@ from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import antimeridian
 from mixfunc_assets.reading.grid import Grid
-from mixfunc_assets.sources.tiling import tile
 from mixfunc_assets.sources.station_places import catchments
+from mixfunc_assets.sources.tiling import tile
 from mixfunc_assets.sources.zones import Zones
 
 
@@ -21,7 +21,9 @@ def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
     return rows.assign(id=ids, outcome=outcome)
 
 
-def outlines(rows: pd.DataFrame, settings: Zones, stations: pd.DataFrame | None = None) -> pd.DataFrame:
+def outlines(
+    rows: pd.DataFrame, settings: Zones, stations: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """The kept rows, or tiles or catchments within them or within the bounding box."""
     kept, boundary = rows[rows["outcome"] == "kept"], None
     if settings.bbox:

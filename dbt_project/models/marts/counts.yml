@@ -97,6 +97,21 @@ unit_tests:
         - { source: posts, outcome: advert, row_count: 1 }
         - { source: posts, outcome: duplicate, row_count: 1 }
 
+  - name: a_month_is_thin_by_its_trips_whatever_its_rows
+    model: month_quality
+    given:
+      - input: ref('int_monthly_outcomes')
+        format: csv
+        rows: |
+          source,month,outcome,row_count,trips
+          counts,2016-05,kept,744,9000
+          counts,2016-06,kept,744,300
+          counts,2016-07,kept,48,9000
+          counts,2016-08,kept,744,9000
+      - { input: "source('landed', 'source_files')", rows: [] }
+    expect:
+      rows: [{ is_thin: false }, { is_thin: true }, { is_thin: false }, { is_thin: false }]
+
   - name: a_missing_month_is_thin_and_unreadable_rows_are_rejections
     model: month_quality
     given:

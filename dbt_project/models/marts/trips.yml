@@ -135,3 +135,25 @@ unit_tests:
           2016-08,ends_before_start,0,0,20
     expect:
       rows: [{ origin_zone_id: a, destination_zone_id: a, trips: 2 }]
+
+  - name: closed_hours_are_observed_but_not_an_outage_a_stray_row_or_a_missing_direction
+    model: week_coverage
+    given:
+      - *window
+      - input: ref('int_monthly_days')
+        format: sql
+        # Three Mondays from 05:00 on, one of which lacks 08:00, and a single row on a Wednesday.
+        rows: |
+          select '2016-08' as month, date::date as date, range as zone_number, 9 as departures,
+            0 as arrivals, hours as departure_hours, 0 as arrival_hours, false as stands_for_week
+          from range(20), (values
+            ('2016-08-01', 16777184), ('2016-08-08', 16777184), ('2016-08-15', 16777184 - 256)
+          ) as mondays (date, hours)
+          union all
+          select '2016-08', date '2016-08-03', 0, 1, 0, 256, 0, false
+    expect:
+      format: sql
+      rows: |
+        select range as hour_of_week, if(range = 8, 2, if(range < 24, 3, 0)) as departure_days,
+          0 as arrival_days, false as stands_for_week
+        from range(168)

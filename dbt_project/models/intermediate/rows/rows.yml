@@ -43,3 +43,24 @@ unit_tests:
       rows:
         - { is_departure: true, hour_of_week: 167 }
         - { is_departure: false, hour_of_week: 0 }
+
+  - name: a_typical_day_stands_on_each_of_its_dates
+    model: int_trip_ends
+    given:
+      - { input: "ref('int_trips_judged')", rows: [] }
+      - input: ref('int_counts_judged')
+        format: csv
+        rows: |
+          outcome,counted_at,weekdays,departures,arrivals
+          kept,2019-10-01 08:00:00,1,0.5,
+          kept,2019-10-09 08:15:00,,,0
+          outside_zones,2019-10-09 08:15:00,,3,3
+    expect:
+      format: csv
+      rows: |
+        counted_at,is_departure,trips,is_typical
+        2019-10-07 08:00:00,true,0.5,true
+        2019-10-14 08:00:00,true,0.5,true
+        2019-10-21 08:00:00,true,0.5,true
+        2019-10-28 08:00:00,true,0.5,true
+        2019-10-09 08:15:00,false,0,false
