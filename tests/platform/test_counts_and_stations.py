@@ -36,7 +36,7 @@ columns = {{ time = "time", zone = "id", departures = "in" }}
 
 [[trips]]
 files = "trips.csv"
-columns = {{ start_time = "time", origin_station = "from", destination_station = "to", count = "n" }}
+columns = {{ start_time = "time", origin_station = "a", destination_station = "b", count = "n" }}
 
 [model]
 {BRIEF_LEARNING}
@@ -66,7 +66,7 @@ def city(tmp_path_factory):
     ]
     write(folder / "typical.csv", "day hour id in out", typical)
     trips = [(1, 2, 1000), (2, 1, 4.6), (1, 99, 30), (98, 99, 11), (9, 1, 2), (3, 4, -8)]
-    write(folder / "trips.csv", "time from to n", [("2021-02-03 08:00", *trip) for trip in trips])
+    write(folder / "trips.csv", "time a b n", [("2021-02-03 08:00", *trip) for trip in trips])
     (folder / "city.toml").write_text(SETTINGS)
     deliver(folder, "2021-03-01")
     run(folder / "city.toml")

@@ -49,7 +49,7 @@ def test_a_month_whole_and_in_parts_counts_once(tmp_path, cuts, whole_first):
     parts = [whole[start:end] for start, end in zip([0, *cuts], [*cuts, 120], strict=True)]
     rows, found = landed(tmp_path, *([whole, *parts] if whole_first else [*parts, whole]))
     assert sorted(rows["time"]) == list(whole["time"])
-    assert found.rows_by_month == {"2019-03": 117, "2019-04": 3}
+    assert {m: own.rows for m, own in found.contents.items()} == {"2019-03": 117, "2019-04": 3}
     assert found.rejected == {"duplicate_file": 120}
 
 

@@ -52,7 +52,7 @@ ends as not materialized (
             {{ direction }}s as trips,
             null as distance_metres,
             weekdays is not null as is_typical,
-            weekdays is not distinct from 127 as stands_for_week
+            coalesce(weekdays = 127, false) as stands_for_week
         from dated_counts
         where {{ direction }}s is not null
         {% if not loop.last %}union all{% endif %}
