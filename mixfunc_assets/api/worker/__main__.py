@@ -3,6 +3,7 @@
 import gc
 import pickle
 import pkgutil
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -18,7 +19,8 @@ def main(folder: Path) -> None:
     try:
         answer = pkgutil.resolve_name(function)(*arguments)
     except (MixfuncError, OSError) as error:
-        answer = MixfuncError(harmless(str(error)).replace("--warehouse", "warehouse="))
+        message = re.sub(r"--warehouse (/\S+)\.", r'warehouse="\1".', harmless(str(error)))
+        answer = MixfuncError(message.replace("--warehouse", "warehouse="))
     except Exception as error:
         answer = MixfuncError(f"mixfunc failed unexpectedly: {type(error).__name__}: {error}")
         answer.add_note(traceback.format_exc())
