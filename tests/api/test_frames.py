@@ -164,6 +164,20 @@ def test_a_frame_of_many_years_starts_at_its_first_month(city_of, zones, trips):
     assert city_of(zones=zones, trips=pd.concat([trips, *years])).city.first_month == "2018-04"
 
 
+def test_counts_by_station_and_catchments_come_from_frames(city_of, trips):
+    stations = gpd.GeoDataFrame(geometry=points(trips, "pickup")).rename_axis("station_id")
+    counts = pd.DataFrame({"stop": range(60), "at": np.arange(60) % 24, "entries": 9.5})
+    roles = {"time": None, "station": "stop", "hour": "at", "departures": "entries"}
+    city = city_of(
+        zones=Source(grid="stations"),
+        stations=stations,
+        counts=Source(counts, columns=roles, month="2019-10"),
+    )
+    assert (city.zones.grid, city.city.first_month) == ("stations", "2019-10")
+    assert rows_of(city.stations)["id"].tolist() == [str(n) for n in range(60)]
+    assert rows_of(city.counts[0])["departures"].sum() == 570
+
+
 def test_images_of_a_frame_are_found_from_the_working_folder(city_of, zones, trips):
     posts = trips.iloc[:, :3].assign(text=[f"eating lunch number {n}" for n in range(60)])
     images = trips.iloc[:, 1:3].assign(file=[Path(f"views/{n}.jpg") for n in range(60)])

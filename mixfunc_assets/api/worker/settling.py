@@ -54,6 +54,7 @@ def settle(sources: list[Given], sections: dict[str, Any]) -> City:
                 months |= _usual_months(Path(str(given.files)), source, about["timezone"])
         except MixfuncError as error:
             raise MixfuncError(f"{given.label}: {error}") from None
+        months |= {section.keys["month"]} if "month" in section.keys else set()
         if given.is_frame and "path" in section.columns:
             _make_paths_absolute(Path(str(given.files)), source.column_names("path"))
     if not (months or "first_month" in about):
@@ -90,7 +91,7 @@ def _drafted(
     # Zones and stations come first, since other sources are recognised by their ids.
     for given in sorted(sources, key=lambda given: not KINDS[given.kind].is_single):
         if given.kind == "zones":
-            draft.add_zones(given.files, given.keys)
+            _add_zones(draft, given)
         elif given.files:
             draft.add_source(given.kind, [given.files])
         else:
@@ -105,6 +106,14 @@ def _drafted(
             section.keys["files"] = [str(_ROOT / pattern) for pattern in files]
     owners.sort(key=lambda given: given.kind)
     return about.keys, list(zip(owners, sorted(sections, key=lambda s: s.kind), strict=True))
+
+
+def _add_zones(draft: Draft, given: Given) -> None:
+    if given.keys.get("grid") != "stations":
+        draft.add_zones(given.files, given.keys)
+    elif given.files or "bbox" in given.keys:
+        # Catchments need the stations. To recognise columns, the area alone will do.
+        draft.add_zones(given.files, given.keys | {"grid": "square"})
 
 
 def _usual_months(path: Path, source: Any, timezone: str) -> set[str]:
