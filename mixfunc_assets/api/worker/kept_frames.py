@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from mixfunc_assets import atomic
+from mixfunc_assets import atomic, settings
 from mixfunc_assets.api.request import Given, plain
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import code_fingerprint, file_fingerprint, fingerprint
@@ -21,7 +21,9 @@ from mixfunc_assets.store.freshness import observe
 
 
 @contextmanager
-def city(sources: list[Given], sections: dict[str, Any], warehouse: Warehouse) -> Iterator[City]:
+def city(
+    sources: list[Given], sections: dict[str, Any], warehouse: Warehouse
+) -> Iterator[settings.City]:
     """The city that the sources make. The warehouse stays locked, so that its frames stay."""
     path = warehouse.derived / "frames" / "city.toml"
     content = [
@@ -54,7 +56,7 @@ def city(sources: list[Given], sections: dict[str, Any], warehouse: Warehouse) -
         yield load_city(path)
 
 
-def _written_before(path: Path, heading: str) -> City | None:
+def _written_before(path: Path, heading: str) -> settings.City | None:
     with suppress(MixfuncError):
         if path.read_text(encoding="utf-8").startswith(heading):
             observe(known := load_city(path))

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from mixfunc_assets import runs
+from mixfunc_assets import runs, settings
 from mixfunc_assets.api.request import Given, plain
 from mixfunc_assets.api.results import Results
 from mixfunc_assets.api.worker import kept_frames, snapshot, wording
@@ -30,7 +30,7 @@ def run(given: Path | list[Given], sections: dict[str, Any], root: Path, is_kept
         raise MixfuncError(wording.for_python(str(error), given)) from None
 
 
-def _refresh(city: City, warehouse: Warehouse, is_kept: bool) -> Results:
+def _refresh(city: settings.City, warehouse: Warehouse, is_kept: bool) -> Results:
     if not runs.refresh(city, warehouse, _show):
         print("Nothing has changed since the last run.", file=sys.stderr)
     return snapshot.take(warehouse, is_kept)

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from mixfunc_assets import settings
 from mixfunc_assets.api.request import Given
 from mixfunc_assets.api.worker import answers, wording
 from mixfunc_assets.errors import MixfuncError
@@ -27,7 +28,7 @@ _ROOT = Path("/")
 _STRAY_SHARE = 0.02
 
 
-def settle(sources: list[Given], sections: dict[str, Any]) -> City:
+def settle(sources: list[Given], sections: dict[str, Any]) -> settings.City:
     about = sections["city"]
     found, drafted = _drafted(sources, _timezone(about))
     questions = []
@@ -87,7 +88,8 @@ def _drafted(
             "Give zones=, a GeoDataFrame of polygons. For a grid, give "
             'zones=mixfunc.Source(bbox=(west, south, east, north), grid="square").'
         )
-    draft, owners = Draft(_ROOT / "city.toml", timezone), []
+    draft = Draft(_ROOT / "city.toml", timezone)
+    owners: list[Given] = []
     # Zones and stations come first, since other sources are recognised by their ids.
     for given in sorted(sources, key=lambda given: not KINDS[given.kind].is_single):
         if given.kind == "zones":
