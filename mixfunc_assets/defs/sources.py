@@ -1,6 +1,5 @@
 """From users' files to rows. Each kind of source gets the same assets."""
 
-
 import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource

@@ -1,6 +1,6 @@
 """Which column plays which role, from its name and from its values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from mixfunc_assets.guessing import cells, names
 from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.guessing.time_roles import Times
 from mixfunc_assets.guessing.zone_ids import ZoneIds
-from mixfunc_assets.reading import places
+from mixfunc_assets.reading import places, values
 
 _CRS_QUESTION = (
     'The coordinates are not degrees near the zones. Give their system, such as "EPSG:2263".'
@@ -21,9 +21,15 @@ class Guesser:
     """For one file's sample. `bounds` are the city's west, south, east and north."""
 
     def __init__(
-        self, table: pa.Table, bounds: np.ndarray, zone_ids: ZoneIds, timezone: str | None
+        self,
+        table: pa.Table,
+        bounds: np.ndarray,
+        zone_ids: ZoneIds,
+        timezone: str | None,
+        station_ids: Collection[str] = (),
     ) -> None:
         self.table, self._zone_ids, self._timezone = table, zone_ids, timezone
+        self._station_ids = set(values.comparable_codes(list(station_ids)))
         self._bounds = bounds + np.array([-0.5, -0.5, 0.5, 0.5])
         texts = {name: cells.text(table[name]) for name in table.column_names}
         # The filled cells of each column that has any, as text.
@@ -43,8 +49,16 @@ class Guesser:
         times.choose_start_and_end(self.guess, start, end)
         self._times = times.columns
 
-    def place(self, prefix: str = "", own: Callable[[list[str]], list[str]] = list) -> None:
-        """`own` picks, from columns that could hold a place, those that belong to this one."""
+    def place(
+        self,
+        prefix: str = "",
+        own: Callable[[list[str]], list[str]] = list,
+        takes_ids: bool = False,
+    ) -> None:
+        """`own` picks, from columns that could hold a place, those that belong to this one.
+
+        With `takes_ids`, the id of a station or a zone may stand for it.
+        """
         free = self.free()
         numbers = {name: cells.numbers(self.cells[name]) for name in free}
         lons, lats = (own([n for n in free if self._is_near(numbers[n], axis)]) for axis in (0, 1))
@@ -69,7 +83,9 @@ class Guesser:
                 self.guess.questions[prefix + role] += f". Its order must be {role}."
         elif chosen := own(self.shapes()):
             self.require(prefix + "geometry", chosen)
-        elif prefix and self._join_zones(prefix, has_coordinates=bool(xs and ys)):
+        elif takes_ids and (
+            self._join_stations(prefix) or self._join_zones(prefix, has_coordinates=bool(xs and ys))
+        ):
             return
         elif prefix or "geometry" not in self.table.column_names:
             self.require(prefix + "lon", xs)
@@ -77,8 +93,22 @@ class Guesser:
             if xs and ys:
                 self.guess.ask_key("crs", _CRS_QUESTION)
 
+    def _ids_of(self, prefix: str) -> dict[str, pd.Series]:
+        own = names.named(prefix[:-1], self.free()) if prefix else self.free()
+        return {name: self.cells[name] for name in own}
+
+    def _join_stations(self, prefix: str) -> bool:
+        found = [
+            name
+            for name, ids in self._ids_of(prefix).items()
+            if pd.Series(values.comparable_codes(ids)).isin(self._station_ids).mean() > 0.5
+        ]
+        if found:
+            self.require(prefix + "station", names.named("station", found) or found)
+        return bool(found)
+
     def _join_zones(self, prefix: str, has_coordinates: bool) -> bool:
-        columns = {name: self.cells[name] for name in names.named(prefix[:-1], self.free())}
+        columns = self._ids_of(prefix)
         if has_coordinates and not self._zone_ids.proven(columns):
             return False
         return self._zone_ids.join(self.guess, prefix + "zone", columns)
@@ -119,6 +149,13 @@ class Guesser:
 
     def shapes(self) -> list[str]:
         return self.matching(r"(?i)^(?:multi)?(?:point|polygon) ?z? ?\(")
+
+    def has_points(self) -> bool:
+        """Whether a column without a role holds places near the city."""
+        return bool(self.shapes()) or any(
+            self._pair(name) or self._is_near(cells.numbers(self.cells[name]), 0)
+            for name in self.free()
+        )
 
     def _is_near(self, numbers: np.ndarray, axis: int) -> bool:
         given = numbers[np.isfinite(numbers) & (numbers != 0)]

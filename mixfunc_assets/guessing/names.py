@@ -30,6 +30,7 @@ _PATTERNS = {
         r"^(user|author|owner|account|profile|place|venue)|retweet|quote|reply|entities|^用户|转发|原微博"
     ],
     "hour": [r"hour|^hr$|^hh$|小时"],
+    "station": [r"station|stop|dock|terminal|站"],
     "lon": [r"lon|lng|经度|x$"],
     "lat": [r"lat|纬度|y$"],
     "zone_id": [r"^((location|zone|taz|region)(id|code)|id|taz|(小区|区域)?(编号|代码))$"],

@@ -16,7 +16,8 @@ from mixfunc_assets.reading import antimeridian, datums
 from mixfunc_assets.reading.files import find_files, source_files
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.rows import read_rows
-from mixfunc_assets.settings import City
+from mixfunc_assets.settings import City, Source
+from mixfunc_assets.sources import station_places
 from mixfunc_assets.sources import zone_outlines as zones
 from mixfunc_assets.sources.kind import Kind
 from mixfunc_assets.sources.zones import Zones
@@ -36,17 +37,28 @@ _CHINESE_CLOCKS = (
 )
 
 
-def read_zones(settings: Zones, folder: Path, cell_metres: float = 500) -> Geography:
-    tables = [pd.DataFrame({"id": [], "geometry": []}, dtype="str")] if settings.bbox else []
+def read_zones(
+    settings: Zones, folder: Path, cell_metres: float = 500, stations: pd.DataFrame | None = None
+) -> Geography:
+    rows = zones.judge_rows(_read_whole(settings, folder), "id" in settings.columns)
+    outlines = zones.outlines(rows, settings, stations)
+    return Geography(zones.merge(outlines, cell_metres), cell_metres, stations)
+
+
+def read_stations(settings: Source, folder: Path) -> pd.DataFrame:
+    return station_places.kept(station_places.judge_rows(_read_whole(settings, folder)))
+
+
+def _read_whole(settings: Source, folder: Path) -> pd.DataFrame:
+    tables = [] if settings.files else [pd.DataFrame({"id": [], "geometry": []}, dtype="str")]
     for name, path in find_files(settings, folder).items():
         try:
             tables += [rows.table.to_pandas() for rows in read_rows(path, settings, "UTC")]
         except MixfuncError as error:
             raise MixfuncError(f"{name}: {error}") from None
     if not tables:
-        raise MixfuncError("The files hold no zones.")
-    rows = zones.judge_rows(pd.concat(tables, ignore_index=True), "id" in settings.columns)
-    return Geography(zones.merge(zones.outlines(rows, settings), cell_metres), cell_metres)
+        raise MixfuncError(f"The files hold no {settings.kind}.")
+    return pd.concat(tables, ignore_index=True)
 
 
 def may_be_offset(geography: Geography, timezone: str | None) -> bool:
@@ -58,7 +70,9 @@ def may_be_offset(geography: Geography, timezone: str | None) -> bool:
 
 
 def check_city(city: City) -> Iterator[Verdict]:
-    geography = read_zones(city.zones, city.path.parent, city.model.grid.cell_metres)
+    folder = city.path.parent
+    listed = (read_stations(own, folder) for own in city.sources if own.kind == "stations")
+    geography = read_zones(city.zones, folder, city.model.grid.cell_metres, next(listed, None))
     west, south, east, north = antimeridian.extent(geography.shapes)
     extent = f"longitude {west:.3f} to {east:.3f}, latitude {south:.3f} to {north:.3f}"
     facts = [

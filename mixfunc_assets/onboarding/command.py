@@ -46,7 +46,8 @@ def _write_settings(
         typer.Option(metavar="W S E N", help="In place of --zones."),
     ] = None,
     grid: Annotated[
-        Literal["square", "h3"] | None, typer.Option(help="Make zones over the boundary or box.")
+        Literal["square", "h3", "stations"] | None,
+        typer.Option(help="Make zones over the boundary or box, or around the stations."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite the settings file.")] = False,
     **patterns: list[str] | None,
@@ -61,8 +62,12 @@ def _write_settings(
     activities = [section for section, kind in kinds.items() if kind.is_activity]
     if not any(patterns[section] for section in activities):
         raise MixfuncError(f"Give {one_of([*map(_option, activities)])}.")
-    if bool(zones) == bool(bbox):
-        raise MixfuncError("Give either --zones or --bbox.")
+    if not (zones or bbox or grid) and patterns.get("stations"):
+        grid = "stations"
+    if grid == "stations" and not patterns.get("stations"):
+        raise MixfuncError("--grid stations needs --stations.")
+    if (zones and bbox) or not (zones or bbox or grid == "stations"):
+        raise MixfuncError("Give either --zones or --bbox, or --stations with --grid stations.")
     if not timezone and sys.stdin.isatty():
         timezone = typer.prompt("The city's time zone, such as Asia/Shanghai")
     try:

@@ -12,14 +12,16 @@ from mixfunc_assets.guessing import clocks, names
 from mixfunc_assets.guessing.sampling import Sample
 from mixfunc_assets.guessing.verdict import Finding
 from mixfunc_assets.guessing.zone_ids import ZoneIds, read_attributes
-from mixfunc_assets.reading import places
+from mixfunc_assets.reading import places, values
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.locator import OUTSIDE
 from mixfunc_assets.settings import City, Source
+from mixfunc_assets.settings.roles import Count
 from mixfunc_assets.sources.kind import Kind
 
 _MIN_ROWS = 20
 _MIN_TIMES = 500
+_FEW_UNKNOWN = 0.01
 
 
 def inside(sample: Sample, geography: Geography) -> np.ndarray:
@@ -36,6 +38,7 @@ def inside(sample: Sample, geography: Geography) -> np.ndarray:
 def diagnose(source: Kind, sample: Sample, geography: Geography, city: City) -> list[Finding]:
     findings = [
         *_places(sample, geography),
+        *_stations(sample, geography),
         *_times(source, sample, city),
         *source.diagnose(sample),
     ]
@@ -115,10 +118,23 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
                 break
     found = inside(sample, geography)
     if not explained and len(found) and not found.any():
-        what = "zone ids" if not sample.written else "points"
+        what = "zone ids" if source.zone_roles else "stations" if not sample.written else "points"
         yield Finding(
             f"none of its sampled {what} is in a zone. Check columns and crs under "
             f"{section} and [zones]."
+        )
+
+
+def _stations(sample: Sample, geography: Geography) -> Iterator[Finding]:
+    if not (roles := sample.file.source.station_roles):
+        return
+    ids = pd.concat([sample.rows[role] for role in roles]).dropna()
+    unknown = ids[np.isnan(geography.station_places(pa.array(ids, pa.string()))[0])]
+    if len(unknown) > _FEW_UNKNOWN * len(ids):
+        yield Finding(
+            f"{len(unknown) / len(ids):.0%} of its station ids have no place, such as "
+            f"{', '.join(unknown.value_counts().index[:5])}. Add them to the files of [stations], "
+            "or check id under [stations.columns]."
         )
 
 
@@ -136,13 +152,17 @@ def _times(source: Kind, sample: Sample, city: City) -> Iterator[Finding]:
             True,
         )
         return
-    if {"count", "departures", "arrivals"} & set(source.columns):
-        return
+    reread = partial(sample.times, city.city.timezone)
+    if counted := [name for name in source.columns if isinstance(source.roles.get(name), Count)]:
+        if "hour" in source.columns:
+            return
+        reread = partial(_by_trips, sample, counted, city.city.timezone)
+        times = reread()
     if (hours := clocks.hourly_levels(times)) is None:
         return
     level = (np.roll(hours, 1) + hours + np.roll(hours, -1)) / 3
     day = f"its day peaks at {level.argmax()}:00 and is quietest at {level.argmin()}:00"
-    shift = clocks.find_shift(times, partial(sample.times, city.city.timezone), city.city.timezone)
+    shift = clocks.find_shift(times, reread, city.city.timezone)
     is_confirmed = {"clock": source.clock == "as_labelled", "timezone": bool(source.timezone)}
     if shift and not is_confirmed[shift.key]:
         yield Finding(
@@ -157,3 +177,14 @@ def _times(source: Kind, sample: Sample, city: City) -> Iterator[Finding]:
         and level.min() <= 0.5
     ):
         yield Finding(f"{day}. Check which time zone its times, and the city, are in.")
+
+
+def _by_trips(sample: Sample, roles: list[str], timezone: str, **keys: object) -> pd.Series:
+    """Times drawn in proportion to their counts, since the night has as many rows as the day."""
+    times = sample.times(timezone, **keys)
+    counts = [values.numbers(sample.raw[role]) for role in roles]
+    if not (weights := np.nansum(counts, axis=0).clip(min=0)).any():
+        return times[:0]
+    return times.iloc[
+        np.random.default_rng(0).choice(len(times), len(times), p=weights / weights.sum())
+    ]

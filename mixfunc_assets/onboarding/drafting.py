@@ -4,6 +4,7 @@ import copy
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -21,9 +22,10 @@ from mixfunc_assets.guessing.guesser import Guesser
 from mixfunc_assets.guessing.time_roles import ask_format
 from mixfunc_assets.guessing.zone_ids import ZoneIds, read_attributes
 from mixfunc_assets.onboarding import encodings, writing
-from mixfunc_assets.onboarding.checking import may_be_offset, read_zones
+from mixfunc_assets.onboarding.checking import may_be_offset, read_stations, read_zones
 from mixfunc_assets.onboarding.groups import Group, patterns_for
 from mixfunc_assets.onboarding.writing import toml
+from mixfunc_assets.reading import counting
 from mixfunc_assets.reading.files import find_files, is_photo
 from mixfunc_assets.reading.formats import Batch, Request, encoding_of, sample_batch
 from mixfunc_assets.reading.formats import Guess as Encoding
@@ -55,6 +57,9 @@ class Draft:
         self._zones_file = ""
         self._zones_datum: list[str] = []
         self._zone_ids = ZoneIds(pd.DataFrame())
+        self._stations: pd.DataFrame | None = None
+        # The keys of zones that wait for the stations.
+        self._catchments: dict[str, object] | None = None
 
     @property
     def todo(self) -> list[str]:
@@ -117,6 +122,8 @@ class Draft:
             group = next((group for group in groups if group.admit(name, header, guess)), None)
             if not group:
                 groups.append(group := Group(guess, {name: header}, {name: guess.columns}))
+                if section == "stations":
+                    self._read_stations(kind, patterns, guess)
                 datums[name] = self._datum(kind, name, guess, batch)
             if issubclass(kind, Layer) and (column := guess.column("class")):
                 group.classes.update(cells.text(batch.table[column]))
@@ -171,9 +178,21 @@ class Draft:
         return "\n".join([*head, *self._sources, ""])
 
     def _read_zones(self, keys: dict[str, object]) -> None:
-        self._geography = read_zones(validated(Zones, keys), self._folder)
+        if keys.get("grid") == "stations" and self._stations is None:
+            self._catchments = keys
+            return
+        self._geography = read_zones(validated(Zones, keys), self._folder, stations=self._stations)
         if keys.get("grid"):
             self._zone_ids = ZoneIds(pd.DataFrame({"grid": self._geography.zones["zone_id"]}))
+
+    def _read_stations(self, kind: type[Kind], patterns: Sequence[str], guess: Guess) -> None:
+        """Unless a question about them is open, which the TODOs then carry."""
+        columns = {role: writing.column(own) for role, own in guess.columns.items()}
+        keys = guess.keys | {"files": list(patterns), "columns": columns}
+        with suppress(MixfuncError):
+            self._stations = read_stations(validated(kind, keys), Path())
+        if self._catchments and self._stations is not None:
+            self._read_zones(self._catchments)
 
     def _zones_guess(self) -> Guess:
         guess = copy.deepcopy(self._zones)
@@ -184,7 +203,10 @@ class Draft:
     def _guess(self, kind: type[Kind], table: pa.Table, crs: str | None) -> Guess:
         geography = self._geography
         bounds = shapely.total_bounds(geography.shapes) if geography else shapely.bounds(None)
-        kind.hint(file := Guesser(table, bounds, self._zone_ids, self._timezone))
+        if self._catchments and not geography:
+            bounds = np.array([-180, -90, 180, 90])
+        stations = () if self._stations is None else self._stations["id"]
+        kind.hint(file := Guesser(table, bounds, self._zone_ids, self._timezone, stations))
         guess = file.guess
         if crs == "" and not _uses_columns(guess):
             guess.ask_key("crs", _NO_CRS)
@@ -195,12 +217,14 @@ class Draft:
         """Offset coordinates are degrees that look like any others, whatever a file declares."""
         if "crs" in guess.keys or not self._geography:
             return []
-        by_zone = all(prefix + "zone" in guess.columns for prefix in kind.places)
+        by_zone = all({p + "zone", p + "station"} & guess.columns.keys() for p in kind.places)
         is_projected = batch.crs and not _uses_columns(guess) and pyproj.CRS(batch.crs).is_projected
         in_china = may_be_offset(self._geography, self._timezone)
         return writing.datum_question(name) if in_china and not (by_zone or is_projected) else []
 
     def _note_months(self, kind: type[Kind], table: pa.Table, guess: Guess) -> None:
+        if column := guess.column("month"):
+            self._months |= {f"{m:%Y-%m}" for m in counting.months(table[column]).to_pylist() if m}
         column = kind.time_role and guess.column(kind.time_role)
         if not column or "time_format" in guess.keys:
             return

@@ -21,10 +21,12 @@ def keys(values: Mapping[str, object], guess: Guess, file: str) -> list[str]:
 
 
 def columns(kind: str, roles: Mapping[str, list[str]], guess: Guess, file: str) -> list[str]:
-    values = {
-        role: own if len(own) > 1 else _name_or_position(own[0]) for role, own in roles.items()
-    }
+    values = {role: column(own) for role, own in roles.items()}
     return ["", f"[{kind}.columns]", *keys(values, guess, file)] if roles else []
+
+
+def column(names: list[str]) -> list[str] | str | int:
+    return names if len(names) > 1 else _name_or_position(names[0])
 
 
 def classes(layer: type[Layer], found: list[str]) -> list[str]:
@@ -53,6 +55,8 @@ def todo(question: str) -> str:
 
 
 def toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{toml(key)} = {toml(own)}" for key, own in value.items()) + " }"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 

@@ -1,17 +1,23 @@
 """Departures and arrivals at a place: hour by hour, or on typical days."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 
 import pydantic
 
+from mixfunc_assets.guessing.verdict import Finding, Verdict
 from mixfunc_assets.settings import roles as role
 from mixfunc_assets.settings.city import Month
 from mixfunc_assets.settings.sources import Fault
 from mixfunc_assets.sources.kind import Monthly
 
 if TYPE_CHECKING:
+    import pandas as pd
     import pyarrow as pa
 
+    from mixfunc_assets.guessing.guesser import Guesser
+    from mixfunc_assets.guessing.sampling import Sample
     from mixfunc_assets.reading.geography import Geography
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -41,6 +47,8 @@ class Counts(Monthly, frozen=True):
     }
     time_role = "time"
     gives = ("all_zone_hours", "all_cell_hours")
+    # A file may hold just the hour after midnight, so `review` judges all files together.
+    needs_time_of_day = False
 
     # Of typical days: the month that they stand for, and the days of the week of each type.
     month: Month | None = None
@@ -115,3 +123,26 @@ class Counts(Monthly, frozen=True):
 
         columns = {name: rows[name] for name in ("time", "weekdays", "days", *DIRECTIONS)}
         return pa.table(columns | geography.locate_place(rows, "").columns)
+
+    @classmethod
+    def hint(cls, file: "Guesser") -> None:
+        from mixfunc_assets.sources import count_hints
+
+        count_hints.hint(file)
+
+    def diagnose(self, sample: "Sample") -> Iterator[Finding]:
+        from mixfunc_assets.reading.rows import read_rows
+        from mixfunc_assets.sources import count_hints
+
+        first = next(read_rows(sample.file.path, self, self.timezone or "UTC"))
+        return count_hints.doubts(first.table.to_pandas(), self)
+
+    def review(
+        self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict
+    ) -> None:
+        if (rows["time"] == rows["time"].dt.normalize()).all():
+            message = "its times have no time of day. Set time or hour under [counts.columns]."
+            verdict.findings.append(Finding(f"{samples[0].file.name}: {message}", is_fatal=True))
+        if self.is_typical:
+            verdict.facts.append("typical days, each shown on the first of its month")
+        del rows["weekdays"]

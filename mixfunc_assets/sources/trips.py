@@ -32,7 +32,12 @@ class Trips(Monthly, frozen=True):
         "destination_zone": Code(),
         "origin_station": Code(),
         "destination_station": Code(),
-        "count": Count(),
+        "count": Count(
+            names=(
+                r"^(n|num|numberof|total)?(trips|rides|journeys)$|^(trip|ride|journey)s?count$"
+                r"|^(count|cnt|flow|ridership)$|出行量|客流量|订单[量数]",
+            )
+        ),
     }
     time_role = "start_time"
     places = ("origin_", "destination_")
@@ -66,11 +71,24 @@ class Trips(Monthly, frozen=True):
     def hint(cls, file: "Guesser") -> None:
         file.start_and_end("start_time", "end_time")
         _hint_end(file, "origin", "destination")
-        _hint_end(file, "destination", "origin")
+        file.guess.take("count", names.named(cls.roles["count"].names, file.numeric(file.free())))
+        if _may_have_destination(file):
+            _hint_end(file, "destination", "origin")
+        else:
+            file.guess.notes["start_time"] = "No column names a destination: these are departures."
         in_km = file.matching(r"(?i)^[\d.,]+\s*km$")
         in_km += names.named(cls.roles["distance_km"].names, file.numeric(file.free()))
         found = list(dict.fromkeys(in_km))
         file.guess.take("distance_km", names.named(_DISTANCE, found) or found)
+
+
+def _may_have_destination(file: "Guesser") -> bool:
+    """Only a plain origin beside columns that are named as no place rules it out."""
+    others = file.free()
+    is_named = any(names.named(meaning, others) for meaning in ("destination", "lon", "lat"))
+    return bool(
+        is_named or file.guess.questions or file.has_points() or any(map(str.isdigit, others))
+    )
 
 
 def _hint_end(file: "Guesser", end: str, other: str) -> None:
@@ -84,4 +102,4 @@ def _hint_end(file: "Guesser", end: str, other: str) -> None:
             return unclaimed[:1]
         return unclaimed
 
-    file.place(f"{end}_", own)
+    file.place(f"{end}_", own, takes_ids=True)

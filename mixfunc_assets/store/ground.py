@@ -16,19 +16,24 @@ from mixfunc_assets.store.results import ResultsInUseError, open_results
 # Of a zone's area. Saving a file anew moves less, and so little ground cannot shift a share by
 # the 0.05 that counts as change.
 _SAME_GROUND_TOLERANCE = 0.02
+_AROUND_A_STATION_DEGREES = 0.005
 
 
 def city_outlines(city: City) -> list[bytes]:
-    """What the zones' files or bounding box cover now, as WKB."""
+    """What the zones' files, bounding box or stations cover now, as WKB."""
     if city.zones.bbox:
         return [shapely.box(*city.zones.bbox).wkb]
+    kind = "zones" if city.zones.files else "stations"
     tables = [
         batch.table.to_pandas()
-        for file in city_files(city, "zones")
+        for file in city_files(city, kind)
         for batch in read_rows(file.path, file.source, city.city.timezone)
     ]
     if not tables:
         return []
+    if kind == "stations":
+        points = shapely.points(pd.concat(tables)[["lon", "lat"]].dropna().to_numpy())
+        return list(shapely.to_wkb(shapely.buffer(points, _AROUND_A_STATION_DEGREES, quad_segs=1)))
     outlines = pd.concat(tables)["geometry"].to_numpy(object)
     return list(outlines[shapely.area(shapely.from_wkb(outlines)) > 0])
 

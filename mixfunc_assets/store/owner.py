@@ -100,7 +100,7 @@ def _as_owner(city: City, warehouse: Warehouse) -> Owner:
     stamp = None
     # The sources need not be at hand to read results.
     with suppress(MixfuncError):
-        files = [file.stamp for file in city_files(city, "zones")]
+        files = [file.stamp for file in city_files(city, "zones") or city_files(city, "stations")]
         stamp = fingerprint(city.zones.model_dump(), files)
     path = os.path.relpath(city.path.parent.resolve() / city.path.name, warehouse.root.resolve())
     return replace(Owner.described_by(city.model_dump()), settings=path, zones_stamp=stamp)
