@@ -7,13 +7,14 @@ import pandas as pd
 import pyarrow as pa
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.reading import places
+from mixfunc_assets.reading import counting, places
 from mixfunc_assets.reading.datums import Points
 from mixfunc_assets.reading.files import SourceFile
 from mixfunc_assets.reading.formats import Request, sample_batch
 from mixfunc_assets.reading.landing import refuse_misread_file
 from mixfunc_assets.reading.rows import standardise, time_columns, without_blank_rows
 from mixfunc_assets.reading.times import TimeReader
+from mixfunc_assets.settings.roles import Count
 
 _FILES = 6
 
@@ -28,12 +29,21 @@ class Sample:
     # For each place in a row: its coordinates as the file has them, and in WGS84.
     written: list[Points]
     understood: list[Points]
+    # The trips that each row of `raw` stands for, where columns give them.
+    counts: np.ndarray | None = None
 
     def times(self, city_timezone: str, **keys: object) -> pd.Series:
-        """The rows' times, as they would be read with these keys of the source changed."""
+        """The rows' times, as they would be read with these keys of the source changed.
+
+        They are drawn in proportion to any counts, whose night has as many rows as their day.
+        """
         source = self.file.source.model_copy(update=keys)
         reader = TimeReader(source, city_timezone, lambda: time_columns(self.file.path, source))
-        return reader.read(self.raw[source.time_role]).to_pandas()
+        times = reader.read(self.raw[source.time_role]).to_pandas()
+        if self.counts is None or not self.counts.any():
+            return times
+        shares = self.counts / self.counts.sum()
+        return times.iloc[np.random.default_rng(0).choice(len(times), len(times), p=shares)]
 
 
 def choose_files(files: list[SourceFile]) -> list[SourceFile]:
@@ -57,6 +67,12 @@ def take(file: SourceFile, timezone: str) -> Sample | None:
         prefixes = source.point_places
         written = [places.coordinates_as_written(batch, source, prefix) for prefix in prefixes]
         understood = [places.points(batch, source, prefix) for prefix in prefixes]
+        counted = [
+            counting.counts(batch.table[role], batch.decimal_comma_likely).to_numpy(False)
+            for role in source.columns
+            if isinstance(source.roles.get(role), Count)
+        ]
     except MixfuncError as error:
         raise MixfuncError(f"{file.name}: {error}") from None
-    return Sample(file, rows.table.to_pandas(), rejected, batch.table, written, understood)
+    counts = np.nansum(counted, axis=0).clip(0, counting.LARGEST) if counted else None
+    return Sample(file, rows.table.to_pandas(), rejected, batch.table, written, understood, counts)

@@ -12,11 +12,10 @@ from mixfunc_assets.guessing import clocks, names
 from mixfunc_assets.guessing.sampling import Sample
 from mixfunc_assets.guessing.verdict import Finding
 from mixfunc_assets.guessing.zone_ids import ZoneIds, read_attributes
-from mixfunc_assets.reading import places, values
+from mixfunc_assets.reading import places
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.locator import OUTSIDE
 from mixfunc_assets.settings import City, Source
-from mixfunc_assets.settings.roles import Count
 from mixfunc_assets.sources.kind import Kind
 
 _MIN_ROWS = 20
@@ -152,11 +151,10 @@ def _times(source: Kind, sample: Sample, city: City) -> Iterator[Finding]:
             True,
         )
         return
+    if "hour" in source.columns:
+        return
     reread = partial(sample.times, city.city.timezone)
-    if counted := [name for name in source.columns if isinstance(source.roles.get(name), Count)]:
-        if "hour" in source.columns:
-            return
-        reread = partial(_by_trips, sample, counted, city.city.timezone)
+    if sample.counts is not None:
         times = reread()
     if (hours := clocks.hourly_levels(times)) is None:
         return
@@ -177,14 +175,3 @@ def _times(source: Kind, sample: Sample, city: City) -> Iterator[Finding]:
         and level.min() <= 0.5
     ):
         yield Finding(f"{day}. Check which time zone its times, and the city, are in.")
-
-
-def _by_trips(sample: Sample, roles: list[str], timezone: str, **keys: object) -> pd.Series:
-    """Times drawn in proportion to their counts, since the night has as many rows as the day."""
-    times = sample.times(timezone, **keys)
-    counts = [values.numbers(sample.raw[role]) for role in roles]
-    if not (weights := np.nansum(counts, axis=0).clip(min=0)).any():
-        return times[:0]
-    return times.iloc[
-        np.random.default_rng(0).choice(len(times), len(times), p=weights / weights.sum())
-    ]
