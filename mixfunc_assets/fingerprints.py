@@ -18,7 +18,7 @@ DBT_PROJECT = next(
     for folder in (PACKAGE / "dbt_project", PACKAGE.parent / "dbt_project")
     if folder.is_dir()
 )
-_CODE_ENDINGS = {".py", ".sql", ".yml", ".txt", ".js", ".css", ".jinja"}
+_CODE_ENDINGS = {".py", ".sql", ".yml", ".toml", ".txt", ".js", ".css", ".jinja"}
 # Whatever has a say in how files are read, located, tokenised or counted.
 READING_LIBRARIES = (
     *("affine", "chardet", "duckdb", "geopandas", "h3", "numpy", "pandas", "pillow"),

@@ -12,6 +12,7 @@ from mixfunc_assets.defs import (
     cell_validation,
     change,
     extensions,
+    maps,
     places,
     privacy,
     sources,
@@ -35,6 +36,7 @@ from mixfunc_assets.store.folder import Warehouse
 _GROUPS = (
     places,
     sources,
+    maps,
     zone_method,
     cell_method,
     privacy,

@@ -7,6 +7,7 @@ import dagster as dg
 from mixfunc_assets.features.text.word_lists import WordLists
 from mixfunc_assets.settings import City
 from mixfunc_assets.sources import KINDS, absent_tables
+from mixfunc_assets.sources.maps.tags import TagTable
 from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.image_store import ImageStore
@@ -22,6 +23,7 @@ def settings_of(city: City) -> dict[str, object]:
     return dict(city.model) | {
         "city": city,
         "privacy": city.privacy,
+        "map_tags": TagTable.load(city.model.map_tags),
         "pooling": Pooling.of(city),
         "word_lists": words
         if city.model.cleaning.adverts_and_templates

@@ -188,6 +188,8 @@ class Model(Section, frozen=True):
     preset: Literal["recommended", "paper"] = "recommended"
     window_months: PositiveInt | None = None
     fill_history: bool = False
+    # A file that replaces the built-in table from a map's tags to functions.
+    map_tags: ExistingPath | None = None
     grid: Grid = Grid()
     words: Words = Words()
     cleaning: Cleaning = Cleaning()

@@ -10,6 +10,7 @@ from mixfunc_assets.sources.counts import Counts
 from mixfunc_assets.sources.gps_traces import GpsTraces
 from mixfunc_assets.sources.kind import Kind, Layer, Monthly, Undated
 from mixfunc_assets.sources.land_use import LandUse
+from mixfunc_assets.sources.map_features import MapFeatures
 from mixfunc_assets.sources.posts import Posts
 from mixfunc_assets.sources.stations import Stations
 from mixfunc_assets.sources.street_images import StreetImages
@@ -20,7 +21,18 @@ __all__ = ["KINDS", "City", "Kind", "Layer", "Monthly", "Undated", "absent_table
 
 KINDS: dict[str, type[Kind]] = {
     kind.kind: kind
-    for kind in (Zones, Stations, Trips, Counts, GpsTraces, Posts, StreetImages, LandUse, Checkins)
+    for kind in (
+        Zones,
+        Stations,
+        Trips,
+        Counts,
+        GpsTraces,
+        Posts,
+        StreetImages,
+        MapFeatures,
+        LandUse,
+        Checkins,
+    )
 }
 City = settings.City.with_kinds(KINDS.values(), __name__)
 load_city = City.load

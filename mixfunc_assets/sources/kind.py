@@ -65,7 +65,38 @@ class Undated(Kind, frozen=True):
     """A kind whose rows are judged all at once, as `<kind>_rows`."""
 
 
-class Layer(Undated, frozen=True):
+class Classed(Undated, frozen=True):
+    """A kind whose rows may have classes that the settings map to functions."""
+
+    # For `init`: the phrases that name each function's classes. One that starts with * holds
+    # after any word, as in "Thai restaurant".
+    class_words: ClassVar[dict[str, str]]
+
+    classes: dict[str, list[str | int | float]] = {}
+
+    @pydantic.model_validator(mode="after")
+    def _each_class_has_one_function(self) -> Self:
+        seen: dict[str, str] = {}
+        for function, values in self.classes.items():
+            for value in map(str, values):
+                if seen.setdefault(value, function) != function:
+                    raise ValueError(f'class "{value}" is under {seen[value]} and {function}.')
+        return self
+
+    def functions_of(self, classes: "pd.Series") -> "pd.Series":
+        import pandas as pd
+
+        from mixfunc_assets.reading.values import comparable_codes
+
+        functions = {
+            code: function
+            for function, listed in self.classes.items()
+            for code in comparable_codes([str(value) for value in listed])
+        }
+        return pd.Series(comparable_codes(classes), classes.index).map(functions)
+
+
+class Layer(Classed, frozen=True):
     """A reference layer whose classes are mapped to functions."""
 
     roles = {
@@ -81,20 +112,8 @@ class Layer(Undated, frozen=True):
     has_shapes = True
     keys_after_reading = ("classes",)
     holds_words = True
-    # For `init`: the phrases that name each function's classes. One that starts with * holds
-    # after any word, as in "Thai restaurant".
-    class_words: ClassVar[dict[str, str]]
 
     classes: dict[str, list[str | int | float]] = pydantic.Field(min_length=1)
-
-    @pydantic.model_validator(mode="after")
-    def _each_class_has_one_function(self) -> Self:
-        seen: dict[str, str] = {}
-        for function, values in self.classes.items():
-            for value in map(str, values):
-                if seen.setdefault(value, function) != function:
-                    raise ValueError(f'class "{value}" is under {seen[value]} and {function}.')
-        return self
 
     @classmethod
     def hint(cls, file: "Guesser") -> None:
@@ -103,18 +122,6 @@ class Layer(Undated, frozen=True):
         file.require("class", names.best_named(cls.roles["class"].names, varied) or varied)
         numeric = file.numeric(file.varied())
         file.guess.take("weight", names.best_named(cls.roles["weight"].names, numeric))
-
-    def functions_of(self, classes: "pd.Series") -> "pd.Series":
-        import pandas as pd
-
-        from mixfunc_assets.reading.values import comparable_codes
-
-        functions = {
-            code: function
-            for function, listed in self.classes.items()
-            for code in comparable_codes([str(value) for value in listed])
-        }
-        return pd.Series(comparable_codes(classes), classes.index).map(functions)
 
     def review(
         self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict

@@ -128,6 +128,7 @@ def _basis(city: City, database: Database, files: pd.DataFrame, month: str, code
         [[recipes.get(month) for month in span] for recipes in located],
         city.model.model_dump(exclude=_SETTINGS_OF_CELLS),
         database.digest("land_use_shares"),
+        database.digest("zone_map_space"),
         code,
         code_fingerprint(DBT_PROJECT),
     )

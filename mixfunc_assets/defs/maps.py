@@ -1,0 +1,39 @@
+"""What the map says about each zone."""
+
+import dagster as dg
+import pandas as pd
+from dagster import ResourceParam as Resource
+
+from mixfunc_assets.defs.left_out import or_left_out
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.sources.maps import judging, space
+from mixfunc_assets.sources.maps.tags import TagTable
+from mixfunc_assets.store.ledger import Ledgers
+
+
+# Its files' keys cover its settings, so it does not depend on the raw files, as a new month does.
+@dg.asset(kinds={"python"})
+def map_features_rows(
+    map_features_files: pd.DataFrame,
+    zone_shapes: pd.DataFrame,
+    map_tags: Resource[TagTable],
+    grid: Resource[Grid],
+    ledgers: Resource[Ledgers],
+) -> pd.DataFrame:
+    """One row per feature, with what it is, kept or with the reason why not."""
+    own, geography = ledgers["map_features"], Geography(zone_shapes, grid.cell_metres)
+    rows = own.undated_rows(map_features_files)
+    return judging.judge_rows(rows, own.sources, map_tags, geography)
+
+
+@dg.asset(kinds={"python"})
+@or_left_out
+def zone_map_space(
+    map_features_rows: pd.DataFrame, zone_shapes: pd.DataFrame, grid: Resource[Grid]
+) -> pd.DataFrame:
+    """One row per zone that has a map and function: its ground, places and buildings."""
+    if map_features_rows.empty:
+        raise NoResultError("The settings have no [[map_features]].")
+    return space.zone_space(map_features_rows, Geography(zone_shapes, grid.cell_metres))

@@ -1,0 +1,1 @@
+"""From a map's features to what it says about each zone."""
