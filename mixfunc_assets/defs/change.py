@@ -7,7 +7,7 @@ import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
-from mixfunc_assets.defs import zone_method
+from mixfunc_assets.defs import zone_method, zone_shares
 from mixfunc_assets.defs.io_manager import Tables
 from mixfunc_assets.defs.left_out import or_left_out
 from mixfunc_assets.defs.resources import QUIET, settings_of
@@ -50,7 +50,11 @@ def zone_function_history(
 ) -> pd.DataFrame:
     history, learn = History(warehouse), partial(_learn, city, database, dbt)
     rows = window.update_history(
-        city, history, database, learn, module_fingerprint(zone_method.__name__)
+        city,
+        history,
+        database,
+        learn,
+        "".join(module_fingerprint(group.__name__) for group in (zone_method, zone_shares)),
     )
     freshness.watch("zone_function_history", history.paths)
     return rows
@@ -73,7 +77,8 @@ def _learn(city: City, database: Database, dbt: Dbt, month: str) -> Database:
         [
             *(
                 a
-                for a in vars(zone_method).values()
+                for group in (zone_method, zone_shares)
+                for a in vars(group).values()
                 if isinstance(a, dg.AssetsDefinition) and a.keys
             ),
             *map(dg.AssetSpec, [*_MARTS, "land_use_shares", "zone_shapes"]),

@@ -17,6 +17,7 @@ from mixfunc_assets.defs import (
     privacy,
     sources,
     zone_method,
+    zone_shares,
     zone_validation,
 )
 from mixfunc_assets.defs.automation import file_sensor, monthly_schedule, refresh_job
@@ -38,6 +39,7 @@ _GROUPS = (
     sources,
     maps,
     zone_method,
+    zone_shares,
     cell_method,
     privacy,
     change,

@@ -24,6 +24,7 @@ def settings_of(city: City) -> dict[str, object]:
         "city": city,
         "privacy": city.privacy,
         "map_tags": TagTable.load(city.model.map_tags),
+        "weekend": city.city.weekend,
         "pooling": Pooling.of(city),
         "word_lists": words
         if city.model.cleaning.adverts_and_templates

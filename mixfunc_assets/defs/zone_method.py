@@ -9,7 +9,6 @@ from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.features import draws
 from mixfunc_assets.features.text.word_lists import WordLists
 from mixfunc_assets.models import features as joining
-from mixfunc_assets.models import intervals as uncertainty
 from mixfunc_assets.models import prototypes as consensus
 from mixfunc_assets.models import zone_method
 from mixfunc_assets.models.tables import by_place
@@ -23,7 +22,6 @@ from mixfunc_assets.settings.model import (
     Mobility,
     Naming,
     Semantics,
-    ZoneModel,
 )
 
 
@@ -32,14 +30,12 @@ from mixfunc_assets.settings.model import (
 def zone_profiles(
     zone_evidence: pd.DataFrame,
     all_zone_hours: pd.DataFrame | None,
-    week_coverage: pd.DataFrame,
     all_zone_verbs: pd.DataFrame | None,
     word_lists: Resource[WordLists],
     evidence: Resource[Evidence],
 ) -> pd.DataFrame:
     """One row per zone with enough data: its week of trips and its telling verbs."""
     zones = zone_method.zones_to_model(zone_evidence, evidence)
-    zone_method.refuse_one_direction(zones, week_coverage)
     return profile_zones(zones, all_zone_hours, all_zone_verbs, word_lists.seed_verbs)
 
 
@@ -145,38 +141,6 @@ def prototypes(zone_memberships: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-@dg.asset
-@or_left_out
-def zone_functions(
-    zone_memberships: pd.DataFrame,
-    zone_clusters: pd.DataFrame,
-    zone_profiles: pd.DataFrame,
-    zone_vectors: pd.DataFrame,
-    land_use_shares: pd.DataFrame | None,
-    zone_model: Resource[ZoneModel],
-) -> pd.DataFrame:
-    data, land_use = ZoneData.of(zone_profiles, zone_vectors), _land_use(land_use_shares)
-    clustered = zone_method.from_table(zone_clusters, data)
-    return uncertainty.shares_with_intervals(
-        zone_memberships, clustered, data, land_use, zone_model
-    )
-
-
-@dg.asset
-@or_left_out
-def zone_mixture(zone_functions: pd.DataFrame) -> pd.DataFrame:
-    return zone_method.mixture(zone_functions)
-
-
-@dg.asset
-@or_left_out
-def zones(
-    zone_shapes: pd.DataFrame, zone_evidence: pd.DataFrame, zone_mixture: pd.DataFrame | None
-) -> pd.DataFrame:
-    return zone_shapes.merge(zone_method.final_status(zone_evidence, zone_mixture))
-
-
-enough_zones_have_data = has_result(zone_profiles, "enough_zones_have_data")
 clustering_has_not_collapsed = has_result(zone_clusters, "clustering_has_not_collapsed")
 
 

@@ -68,6 +68,8 @@ def _about(city: City, database: Database, left_out: Mapping[str, str]) -> dict[
         "window_last_month": window["last_month"],
         "settings": city.model_dump_json(exclude={"compute"}),
     }
+    if "zone_functions" not in left_out:
+        facts["basis"] = database.read("zone_basis").iat[0, 0]
     if "cell_functions" not in left_out:
         facts["fusion"] = _fusion(city, database, left_out)
     return facts

@@ -20,31 +20,28 @@ def zones_to_model(evidence: pd.DataFrame, settings: Evidence) -> pd.DataFrame:
     if zones["has_trips"].sum() < MIN_ZONES:
         zones = zones[zones["has_posts"]].assign(has_trips=False)
     if len(zones) < MIN_ZONES:
-        joint = "and" if settings.require_both else "or"
-        raise NoResultError(
-            f"Fewer than {MIN_ZONES} zones have {settings.min_trip_ends:,} trip ends {joint} "
-            f"{settings.min_posts:,} posts. Add data, or lower the limits under [model.evidence]."
-        )
+        raise NoResultError(too_few(settings))
     return zones
 
 
-def refuse_one_direction(zones: pd.DataFrame, coverage: pd.DataFrame) -> None:
-    """Homes are told from work by who leaves and who arrives, so one of them would mislead."""
-    for direction in ("departure", "arrival"):
-        if zones["has_trips"].any() and not coverage[f"{direction}_days"].any():
-            raise NoResultError(
-                f"The sources have no {direction}s, and zones are told apart by both directions."
-            )
+def too_few(settings: Evidence) -> str:
+    joint = "and" if settings.require_both else "or"
+    return (
+        f"Fewer than {MIN_ZONES} zones have {settings.min_trip_ends:,} trip ends {joint} "
+        f"{settings.min_posts:,} posts. Add data, or lower the limits under [model.evidence]."
+    )
 
 
 def final_status(evidence: pd.DataFrame, modelled: pd.DataFrame | None) -> pd.DataFrame:
     """`zone_evidence` with the reason for each zone that had some data and yet has no shares."""
     dropped = evidence["status"] == "modelled"
     reason: str | np.ndarray = "no_result"
+    has_shares = evidence["zone_id"].isin([] if modelled is None else modelled["zone_id"])
     if modelled is not None:
-        dropped &= ~evidence["zone_id"].isin(modelled["zone_id"])
         reason = np.where(evidence["has_trips"], "too_few_posts", "too_few_trips")
-    return evidence.assign(status=evidence["status"].mask(dropped, reason))
+    return evidence.assign(
+        status=evidence["status"].mask(dropped, reason).mask(has_shares, "modelled")
+    )
 
 
 def cluster_zones(data: ZoneData, weights: Features, settings: Clustering, seed: int) -> Clustered:

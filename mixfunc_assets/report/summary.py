@@ -28,6 +28,8 @@ def _findings(warehouse: Warehouse) -> list[tuple[str, str]]:
                 lines.append((f"{unit.title()} method", f"left out. {left_out[table]}"))
             else:
                 lines += _shares(results, unit)
+            if unit == "zone" and "basis" in about:
+                lines.append(("Basis", about["basis"]))
         if "fusion" in about:
             lines.append(("Fusion", about["fusion"]))
         lines += [("Warning", text) for text in warnings(results)]

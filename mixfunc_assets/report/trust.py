@@ -14,11 +14,11 @@ def zone_statements(results: Results) -> Iterator[str]:
     largest = rows.loc[rows.groupby("zone_id")["share"].idxmax()]
     points = round(50 * (largest["share_high"] - largest["share_low"]).median())
     yield (
-        f"{len(largest):,} of {len(zones):,} zones have enough data. With other data of the same "
-        f"kind, a typical zone's main share could move by about {points} points either way."
+        f"{len(largest):,} of {len(zones):,} zones have enough data. A typical zone's main share "
+        f"could be off by about {points} points either way."
     )
-    if not zones["departures"].any():
-        yield "These functions rest on posts alone, which is much weaker evidence than trips."
+    if basis := results.about.get("basis"):
+        yield basis
 
     scores, shares = results.table("validation_land_use"), results.shares("zone")
     alike = scores[scores["function"] == scores["land_use"]].sort_values(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, cast, get_args
 from zoneinfo import ZoneInfo
 
 import pydantic
@@ -16,6 +16,10 @@ from mixfunc_assets.settings.model import Model
 from mixfunc_assets.settings.sources import Source
 
 Language = Literal["en", "zh"]
+
+
+Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+DAYS: tuple[Day, ...] = get_args(Day)
 
 
 def _well_formed_month(month: str) -> str:
@@ -31,6 +35,7 @@ class About(Section, frozen=True):
     name: str
     timezone: Timezone
     language: Language = "en"
+    weekend: Annotated[list[Day], pydantic.Field(max_length=6)] | None = None
     first_month: Month
     last_month: Month | None = None
 

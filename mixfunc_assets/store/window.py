@@ -137,9 +137,12 @@ def _basis(city: City, database: Database, files: pd.DataFrame, month: str, code
 
 def _shares(database: Database) -> pd.DataFrame:
     """A window's rows for the history. Empty if the zone method has no result there."""
-    if (functions := database.read("zone_functions")).empty:
+    if (
+        functions := database.read("zone_functions")
+    ).empty or "zone_profiles" in database.reasons():
         return pd.DataFrame()
     data, span = ZoneData.of(database.read("zone_profiles")), database.read("analysis_window")
+    functions = functions[functions["zone_id"].isin(data.zones)]
     return functions.assign(
         as_of_month=span.at[0, "last_month"],
         first_month=span.at[0, "first_month"],

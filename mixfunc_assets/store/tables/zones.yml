@@ -34,13 +34,22 @@ zone_memberships:
     membership: [double, From 0 to 1. A zone's memberships sum to 1.]
 
 zone_functions:
-  description: One row per modelled zone and function. Prototypes of one name add up.
+  description: "One row per modelled zone and function, with its share of the place: of the floors in use, and of the ground for parks and airports."
   columns:
     zone_id: *zone
     function: *function
     share: [double, From 0 to 1. A zone's shares sum to 1.]
-    share_low: [double, Lower end of a 90% interval for sampling and training noise.]
+    share_low: [double, "Lower end of a 90% interval. It leaves out functions that the evidence cannot tell, and faults that all of it shares."]
     share_high: [double, Upper end of that interval.]
+
+zone_functions_by_source:
+  description: One row per modelled zone, kind of evidence that it has, and function, with what that evidence says alone.
+  columns:
+    zone_id: *zone
+    source: [varchar, "`trips`, `posts`, `map` or `land_use`."]
+    function: *function
+    share: [double, "Of the place, by this evidence alone. A function that it cannot tell has no row."]
+    weight: [double, How sure this evidence is beside the zone's other kinds. Their weights sum to 1.]
 
 zone_mixture:
   description: One row per modelled zone, with how mixed it is.

@@ -1,0 +1,87 @@
+"""From all that is known of the zones to their function shares."""
+
+import dagster as dg
+import pandas as pd
+from dagster import ResourceParam as Resource
+
+from mixfunc_assets.defs.left_out import has_result, or_left_out
+from mixfunc_assets.models import zone_method
+from mixfunc_assets.models.shares import observations, results, week
+from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.settings import model
+from mixfunc_assets.settings.model import Naming, Shares
+
+
+@dg.asset
+def city_week(
+    all_zone_hours: pd.DataFrame | None,
+    week_coverage: pd.DataFrame,
+    weekend: Resource[list[str] | None],
+) -> pd.DataFrame:
+    """One row per day of the week: whether it is off, and whether the trips cover it."""
+    return week.tell(all_zone_hours, week_coverage, weekend)
+
+
+@dg.asset
+@or_left_out
+def zone_observations(
+    zone_shapes: pd.DataFrame,
+    zone_profiles: pd.DataFrame | None,
+    all_zone_hours: pd.DataFrame | None,
+    city_week: pd.DataFrame,
+    evidence: Resource[model.Evidence],
+) -> pd.DataFrame:
+    """One row per zone that gets shares, with its trips and verbs if they can be relied on."""
+    profiles = zone_method.too_few(evidence) if zone_profiles is None else zone_profiles
+    return observations.gather(zone_shapes, profiles, all_zone_hours, city_week, None)
+
+
+@dg.asset
+@or_left_out
+def zone_estimates(
+    zone_observations: pd.DataFrame,
+    city_week: pd.DataFrame,
+    land_use_shares: pd.DataFrame | None,
+    zone_memberships: pd.DataFrame | None,
+    shares: Resource[Shares],
+) -> pd.DataFrame:
+    """One row per zone and function, from all the evidence (`all`) and from each kind alone."""
+    known = Evidence.of(zone_observations, city_week, None, land_use_shares, zone_memberships)
+    return results.estimates(known, shares)
+
+
+@dg.asset
+@or_left_out
+def zone_functions(zone_estimates: pd.DataFrame, naming: Resource[Naming]) -> pd.DataFrame:
+    return results.with_intervals(zone_estimates, naming.names)
+
+
+@dg.asset
+@or_left_out
+def zone_functions_by_source(
+    zone_estimates: pd.DataFrame, naming: Resource[Naming]
+) -> pd.DataFrame:
+    return results.by_source(zone_estimates, naming.names)
+
+
+@dg.asset
+@or_left_out
+def zone_basis(zone_estimates: pd.DataFrame, zone_observations: pd.DataFrame) -> pd.DataFrame:
+    """One row: what the shares rest on, and what data would tell more."""
+    return results.basis(zone_estimates, zone_observations)
+
+
+@dg.asset
+@or_left_out
+def zone_mixture(zone_functions: pd.DataFrame) -> pd.DataFrame:
+    return zone_method.mixture(zone_functions)
+
+
+@dg.asset
+def zones(
+    zone_shapes: pd.DataFrame, zone_evidence: pd.DataFrame, zone_mixture: pd.DataFrame | None
+) -> pd.DataFrame:
+    return zone_shapes.merge(zone_method.final_status(zone_evidence, zone_mixture))
+
+
+enough_zones_have_data = has_result(zone_observations, "enough_zones_have_data")
