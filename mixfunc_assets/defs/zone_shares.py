@@ -29,11 +29,12 @@ def zone_observations(
     zone_profiles: pd.DataFrame | None,
     all_zone_hours: pd.DataFrame | None,
     city_week: pd.DataFrame,
+    zone_map_space: pd.DataFrame | None,
     evidence: Resource[model.Evidence],
 ) -> pd.DataFrame:
     """One row per zone that gets shares, with its trips and verbs if they can be relied on."""
     profiles = zone_method.too_few(evidence) if zone_profiles is None else zone_profiles
-    return observations.gather(zone_shapes, profiles, all_zone_hours, city_week, None)
+    return observations.gather(zone_shapes, profiles, all_zone_hours, city_week, zone_map_space)
 
 
 @dg.asset
@@ -41,12 +42,15 @@ def zone_observations(
 def zone_estimates(
     zone_observations: pd.DataFrame,
     city_week: pd.DataFrame,
+    zone_map_space: pd.DataFrame | None,
     land_use_shares: pd.DataFrame | None,
     zone_memberships: pd.DataFrame | None,
     shares: Resource[Shares],
 ) -> pd.DataFrame:
     """One row per zone and function, from all the evidence (`all`) and from each kind alone."""
-    known = Evidence.of(zone_observations, city_week, None, land_use_shares, zone_memberships)
+    known = Evidence.of(
+        zone_observations, city_week, zone_map_space, land_use_shares, zone_memberships
+    )
     return results.estimates(known, shares)
 
 

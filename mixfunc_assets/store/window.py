@@ -127,7 +127,8 @@ def _basis(city: City, database: Database, files: pd.DataFrame, month: str, code
     key = fingerprint(
         [[recipes.get(month) for month in span] for recipes in located],
         city.model.model_dump(exclude=_SETTINGS_OF_CELLS),
-        database.digest("land_use_shares"),
+        [database.digest(table) for table in ("land_use_shares", "zone_map_space")],
+        city.city.weekend,
         database.digest("zone_map_space"),
         code,
         code_fingerprint(DBT_PROJECT),
