@@ -112,7 +112,7 @@ def doubts(rows: pd.DataFrame, source: "Counts") -> Iterator[Finding]:
     steps = times.groupby(place, dropna=False)["time"].diff().dropna() / pd.Timedelta(hours=1)
     step = steps.median()
     covers_the_day = rows["time"].dt.hour.nunique() * step >= 16
-    if 1 < step <= 12 and (steps == step).mean() > 0.75 and covers_the_day:
+    if 1 < step <= 24 and (steps == step).mean() > 0.75 and covers_the_day:
         yield Finding(
             f"its counts are {step:g} hours apart, and each would be taken for one hour's. Give "
             "counts by the hour or less.",
