@@ -14,7 +14,7 @@ from torchvision.transforms import v2
 from mixfunc_assets.features import dynamics, resnet
 from mixfunc_assets.features.torch_device import best_device
 from mixfunc_assets.features.weights import find_weights
-from mixfunc_assets.settings.model import Dynamics, Intervals
+from mixfunc_assets.settings.model import Dynamics
 
 PREPARE = v2.Compose(
     [
@@ -66,9 +66,9 @@ def time_tcn(zones: int) -> None:
     flows[["departures", "arrivals"]] = np.random.default_rng(0).poisson(20, (len(flows), 2))
     first = dynamics.embed(flows, Dynamics(), 0)
     began = time.perf_counter()
-    again, *_ = dynamics.embed_draws(flows, Dynamics(), Intervals(), 0)
+    again = dynamics.embed(flows, Dynamics(), 0)
     print(
-        f"TCN with redraws for {zones:,} zones on {best_device()}: "
+        f"TCN for {zones:,} zones on {best_device()}: "
         f"{time.perf_counter() - began:.1f} s; repeatable: {first.equals(again)}"
     )
 

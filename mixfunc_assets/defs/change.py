@@ -7,7 +7,7 @@ import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
-from mixfunc_assets.defs import zone_method, zone_shares
+from mixfunc_assets.defs import zone_clustering, zone_shares
 from mixfunc_assets.defs.io_manager import Tables
 from mixfunc_assets.defs.left_out import or_left_out
 from mixfunc_assets.defs.resources import QUIET, settings_of
@@ -54,7 +54,7 @@ def zone_function_history(
         history,
         database,
         learn,
-        "".join(module_fingerprint(group.__name__) for group in (zone_method, zone_shares)),
+        "".join(module_fingerprint(group.__name__) for group in (zone_clustering, zone_shares)),
     )
     freshness.watch("zone_function_history", history.paths)
     return rows
@@ -77,7 +77,7 @@ def _learn(city: City, database: Database, dbt: Dbt, month: str) -> Database:
         [
             *(
                 a
-                for group in (zone_method, zone_shares)
+                for group in (zone_clustering, zone_shares)
                 for a in vars(group).values()
                 if isinstance(a, dg.AssetsDefinition) and a.keys
             ),

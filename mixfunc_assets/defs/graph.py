@@ -16,7 +16,7 @@ from mixfunc_assets.defs import (
     places,
     privacy,
     sources,
-    zone_method,
+    zone_clustering,
     zone_shares,
     zone_validation,
 )
@@ -38,7 +38,7 @@ _GROUPS = (
     places,
     sources,
     maps,
-    zone_method,
+    zone_clustering,
     zone_shares,
     cell_method,
     privacy,

@@ -5,11 +5,29 @@ import pandas as pd
 from dagster import ResourceParam as Resource
 
 from mixfunc_assets.defs.left_out import has_result, or_left_out
-from mixfunc_assets.models import zone_method
+from mixfunc_assets.features.text.word_lists import WordLists
+from mixfunc_assets.models import memberships, zone_method
+from mixfunc_assets.models import prototypes as portraits
 from mixfunc_assets.models.shares import observations, results, week
 from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.models.tables import by_place
+from mixfunc_assets.models.zone_data import ZoneData, profile_zones
 from mixfunc_assets.settings import model
 from mixfunc_assets.settings.model import Naming, Shares
+
+
+@dg.asset
+@or_left_out
+def zone_profiles(
+    zone_evidence: pd.DataFrame,
+    all_zone_hours: pd.DataFrame | None,
+    all_zone_verbs: pd.DataFrame | None,
+    word_lists: Resource[WordLists],
+    evidence: Resource[model.Evidence],
+) -> pd.DataFrame:
+    """One row per zone with enough data: its week of trips and its telling verbs."""
+    zones = zone_method.zones_to_model(zone_evidence, evidence)
+    return profile_zones(zones, all_zone_hours, all_zone_verbs, word_lists.seed_verbs)
 
 
 @dg.asset
@@ -56,8 +74,39 @@ def zone_estimates(
 
 @dg.asset
 @or_left_out
-def zone_functions(zone_estimates: pd.DataFrame, naming: Resource[Naming]) -> pd.DataFrame:
-    return results.with_intervals(zone_estimates, naming.names)
+def prototypes(
+    zone_memberships: pd.DataFrame,
+    zone_estimates: pd.DataFrame,
+    zone_profiles: pd.DataFrame,
+    city_week: pd.DataFrame,
+    zone_shapes: pd.DataFrame,
+    land_use_shares: pd.DataFrame | None,
+    naming: Resource[Naming],
+) -> pd.DataFrame:
+    found = portraits.describe(
+        memberships.wide(zone_memberships),
+        zone_estimates,
+        ZoneData.of(zone_profiles, days=city_week),
+        zone_shapes.set_index("zone_id")["name"],
+        None if naming.split or land_use_shares is None else by_place(land_use_shares, "zone"),
+    )
+    return portraits.renamed(found, naming.names)
+
+
+@dg.asset
+def zone_functions(
+    zone_estimates: pd.DataFrame,
+    zone_memberships: pd.DataFrame,
+    prototypes: pd.DataFrame,
+    naming: Resource[Naming],
+) -> pd.DataFrame:
+    modelled = or_left_out(results.with_intervals)(estimates=zone_estimates, names=naming.names)
+    if naming.split:
+        return modelled
+    # Only the paper's shares are left out when the clusters are.
+    return or_left_out(portraits.as_in_the_paper)(
+        modelled=modelled, memberships=zone_memberships, prototypes=prototypes
+    )
 
 
 @dg.asset

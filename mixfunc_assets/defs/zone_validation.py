@@ -7,10 +7,11 @@ from dagster import ResourceParam as Resource
 from mixfunc_assets.defs.left_out import validation
 from mixfunc_assets.models import clustering as fuzzy
 from mixfunc_assets.models import features as joining
-from mixfunc_assets.models import zone_method
+from mixfunc_assets.models import memberships
+from mixfunc_assets.models.shares.evidence import Evidence
 from mixfunc_assets.models.tables import by_place, centres, wide
 from mixfunc_assets.models.zone_data import ZoneData
-from mixfunc_assets.settings.model import Clustering, Features, Naming, ZoneModel
+from mixfunc_assets.settings.model import Clustering, Features, ZoneModel
 from mixfunc_assets.validation import autocorrelation, distance, zone_scores
 from mixfunc_assets.validation.correlation import correlate
 
@@ -20,11 +21,12 @@ from mixfunc_assets.validation.correlation import correlate
 def validation_k_curve(
     zone_profiles: pd.DataFrame,
     zone_vectors: pd.DataFrame,
+    city_week: pd.DataFrame,
     features: Resource[Features],
     clustering: Resource[Clustering],
     seed: Resource[int],
 ) -> pd.DataFrame:
-    points = joining.join(ZoneData.of(zone_profiles, zone_vectors), features).to_numpy()
+    points = joining.join(ZoneData.of(zone_profiles, zone_vectors, city_week), features).to_numpy()
     return fuzzy.curve(points, fuzzy.K_RANGE, clustering, clustering.repeats, seed)
 
 
@@ -32,18 +34,21 @@ def validation_k_curve(
 @validation
 def validation_land_use(
     zone_functions: pd.DataFrame,
-    zone_memberships: pd.DataFrame,
-    zone_clusters: pd.DataFrame,
-    zone_profiles: pd.DataFrame,
+    zone_observations: pd.DataFrame,
+    city_week: pd.DataFrame,
+    zone_map_space: pd.DataFrame | None,
     land_use_shares: pd.DataFrame,
-    zone_shapes: pd.DataFrame,
-    naming: Resource[Naming],
+    zone_memberships: pd.DataFrame | None,
+    zone_model: Resource[ZoneModel],
 ) -> pd.DataFrame:
-    land_use, xy = by_place(land_use_shares, "zone"), centres(zone_shapes, "zone_id")
-    clustered = zone_method.from_table(zone_clusters, ZoneData.of(zone_profiles))
-    held_out = zone_scores.held_out_shares(clustered, land_use, xy, naming)
-    scores = correlate(zone_scores.as_published(held_out, zone_memberships), land_use, xy)
-    in_sample = correlate(wide(zone_functions, "zone_id"), land_use, xy)[["left", "right", "r"]]
+    known = Evidence.of(
+        zone_observations, city_week, zone_map_space, land_use_shares, zone_memberships
+    )
+    land_use, xy = by_place(land_use_shares, "zone"), centres(zone_observations, "zone_id")
+    published = wide(zone_functions, "zone_id")
+    held_out = zone_scores.held_out_shares(known, zone_model)
+    scores = correlate(held_out.reindex(columns=published.columns, fill_value=0.0), land_use, xy)
+    in_sample = correlate(published, land_use, xy)[["left", "right", "r"]]
     scores = scores.merge(in_sample.rename(columns={"r": "pearson_r_in_sample"}))
     names = {"left": "function", "right": "land_use", "r": "pearson_r", "places": "zones"}
     return scores.rename(columns=names)
@@ -52,15 +57,17 @@ def validation_land_use(
 @dg.asset(kinds={"scikitlearn"})
 @validation
 def validation_baselines(
-    zone_clusters: pd.DataFrame,
+    zone_memberships: pd.DataFrame,
     zone_profiles: pd.DataFrame,
     land_use_shares: pd.DataFrame,
     zone_shapes: pd.DataFrame,
-    naming: Resource[Naming],
 ) -> pd.DataFrame:
-    clustered = zone_method.from_table(zone_clusters, ZoneData.of(zone_profiles))
-    land_use = by_place(land_use_shares, "zone")
-    return zone_scores.baselines(clustered, land_use, centres(zone_shapes, "zone_id"), naming)
+    return zone_scores.baselines(
+        memberships.wide(zone_memberships),
+        ZoneData.of(zone_profiles),
+        by_place(land_use_shares, "zone"),
+        centres(zone_shapes, "zone_id"),
+    )
 
 
 @dg.asset(kinds={"scikitlearn"})
@@ -68,12 +75,18 @@ def validation_baselines(
 def validation_ablation(
     zone_profiles: pd.DataFrame,
     zone_vectors: pd.DataFrame,
+    zone_observations: pd.DataFrame,
+    zone_memberships: pd.DataFrame,
+    city_week: pd.DataFrame,
+    zone_map_space: pd.DataFrame | None,
     land_use_shares: pd.DataFrame,
-    zone_shapes: pd.DataFrame,
     zone_model: Resource[ZoneModel],
 ) -> pd.DataFrame:
-    data, land_use = ZoneData.of(zone_profiles, zone_vectors), by_place(land_use_shares, "zone")
-    return zone_scores.ablation(data, land_use, centres(zone_shapes, "zone_id"), zone_model)
+    known = Evidence.of(
+        zone_observations, city_week, zone_map_space, land_use_shares, zone_memberships
+    )
+    data = ZoneData.of(zone_profiles, zone_vectors, city_week)
+    return zone_scores.ablation(data, known, zone_model)
 
 
 @dg.asset(kinds={"pysal"})

@@ -9,11 +9,10 @@ from loky import cpu_count
 from torch.nn.functional import logsigmoid
 
 from mixfunc_assets.features import rhythm
-from mixfunc_assets.features.draws import training_seed
 from mixfunc_assets.features.tcn import Encoder
 from mixfunc_assets.features.torch_device import best_device, one_thread_each, seeded
 from mixfunc_assets.progress import track
-from mixfunc_assets.settings.model import Dynamics, Intervals
+from mixfunc_assets.settings.model import Dynamics
 
 _SHORTEST_CROP = 24
 _ENCODING_BATCH = 64
@@ -22,38 +21,25 @@ _ENCODING_BATCH = 64
 def embed(flows: pd.DataFrame, settings: Dynamics, seed: int) -> pd.DataFrame:
     """A row for each zone in `flows`."""
     zones, counts = rhythm.week_counts(flows)
-    return pd.DataFrame(_together(_train(counts, settings, settings.networks, seed), counts), zones)
+    return pd.DataFrame(_together(_train(counts, settings, seed), counts), zones)
 
 
-def embed_draws(
-    flows: pd.DataFrame, settings: Dynamics, intervals: Intervals, seed: int
-) -> list[pd.DataFrame]:
-    """The embedding, and then that of each redraw of the trips by a redraw of the networks."""
-    zones, counts = rhythm.week_counts(flows)
-    networks = _train(counts, settings, max(settings.networks, 2), seed)
-    rng = np.random.default_rng(seed)
-    draws = [_together(networks[: settings.networks], counts)]
-    for draw in track(range(1, 1 + intervals.draws), "encoding redraws"):
-        chosen = [networks[n] for n in rng.integers(len(networks), size=settings.networks)]
-        draws.append(_together(chosen, rhythm.redraw(counts, seed, draw)))
-    return [pd.DataFrame(vectors, zones) for vectors in draws]
-
-
-def _train(counts: np.ndarray, settings: Dynamics, number: int, seed: int) -> list["Network"]:
+def _train(counts: np.ndarray, settings: Dynamics, seed: int) -> list["Network"]:
+    seeds = np.random.default_rng(seed).integers(2**31, size=settings.networks).tolist()
     # Built in turn, since torch's seed is global; trained side by side.
-    networks = [Network(counts, settings, training_seed(seed, n)) for n in range(number)]
+    networks = [Network(counts, settings, own) for own in seeds]
     with one_thread_each(), ThreadPoolExecutor(cpu_count()) as pool:
-        list(track(pool.map(Network.train, networks), "training the TCN", number))
+        list(track(pool.map(Network.train, networks), "training the TCN", len(networks)))
     return networks
 
 
 def _together(networks: list["Network"], counts: np.ndarray) -> np.ndarray:
     """What several networks agree on. Each one alone bends the space in a way of its own."""
     with one_thread_each():
-        encoded = {network: network.encode(counts) for network in set(networks)}
+        encoded = [network.encode(counts) for network in networks]
     if len(networks) == 1:
-        return encoded[networks[0]]
-    centred = [encoded[network] - encoded[network].mean(axis=0) for network in networks]
+        return encoded[0]
+    centred = [vectors - vectors.mean(axis=0) for vectors in encoded]
     joined = np.hstack([part / max(part.std(), 1e-12) for part in centred]).astype(float)
     axes = np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, : centred[0].shape[1]]
     return np.asarray(joined @ axes / np.sqrt(joined.shape[1]))
@@ -113,7 +99,9 @@ class Network:
         if self._settings.clock:
             series = (rhythm.profiles(counts) - self._city) / self._spread
         else:
-            centred = counts - counts.mean(axis=2, keepdims=True)
+            # Unsmoothed, the largest values of a thin zone are chance, and max pooling keeps them.
+            smoothed = rhythm.smooth(counts)
+            centred = smoothed - smoothed.mean(axis=2, keepdims=True)
             series = centred / np.maximum(centred.std(axis=2, keepdims=True), 1e-9)
         return torch.as_tensor(series, dtype=torch.float32, device=self._device)
 

@@ -1,5 +1,6 @@
 """Mobility interaction: node2vec on the graph of trips (Hu et al., section 3.1.2)."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,9 +9,8 @@ from gensim.models import Word2Vec
 from scipy import sparse
 
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.features.draws import training_seed
 from mixfunc_assets.features.walks import random_walks
-from mixfunc_assets.settings.model import Intervals, Mobility
+from mixfunc_assets.settings.model import Mobility
 
 _FEWEST_WALKS = 5
 
@@ -22,6 +22,8 @@ def embed(od_flows: pd.DataFrame, settings: Mobility, seed: int) -> pd.DataFrame
     ]
     if edges.empty:
         raise NoResultError("No trip leads from one zone to another.")
+    if settings.strongest < 1:
+        edges = _strongest(edges, settings.strongest)
     ends = edges[["origin_zone_id", "destination_zone_id"]].to_numpy()
     codes, zones = pd.factorize(ends.ravel(), sort=True)
     graph = sparse.csr_array(
@@ -52,16 +54,12 @@ def embed(od_flows: pd.DataFrame, settings: Mobility, seed: int) -> pd.DataFrame
     return pd.DataFrame(np.hstack(halves), pd.Index(zones, name="zone_id"))
 
 
-def embed_draws(
-    od_flows: pd.DataFrame, settings: Mobility, intervals: Intervals, seed: int
-) -> list[pd.DataFrame]:
-    """The embedding, and then that of each redraw of the trips."""
-    rng = np.random.default_rng(seed)
-    redrawn = (
-        od_flows.assign(trips=rng.poisson(od_flows["trips"])) for _ in range(intervals.retrainings)
-    )
-    samples = enumerate([od_flows, *redrawn])
-    return [embed(flows, settings, training_seed(seed, training)) for training, flows in samples]
+def _strongest(edges: pd.DataFrame, part: float) -> pd.DataFrame:
+    """Each zone's heaviest edges out and in, to `part` of all zones. No zone is cut off."""
+    ends = ["origin_zone_id", "destination_zone_id"]
+    most = math.ceil(part * edges[ends].stack().nunique())
+    out, back = (edges.groupby(end)["trips"].rank("min", ascending=False) for end in ends)
+    return edges[(out <= most) | (back <= most)]
 
 
 def _starts(nodes: int, settings: Mobility, rng: np.random.Generator) -> np.ndarray:

@@ -25,8 +25,3 @@ def profiles(counts: np.ndarray) -> np.ndarray:
     The square root gives quiet and busy hours the same sampling noise.
     """
     return np.sqrt(smooth(counts) / np.maximum(counts.sum(axis=-1, keepdims=True), 1))
-
-
-def redraw(counts: np.ndarray, seed: int, draw: int) -> np.ndarray:
-    """The Poisson bootstrap: another sample of the same trips."""
-    return np.random.default_rng([seed, draw]).poisson(counts).astype(float)

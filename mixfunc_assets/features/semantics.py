@@ -1,15 +1,13 @@
 """Activity semantics: PV-DM with each zone as a document (Hu et al., section 3.1.3)."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.features.draws import training_seed
-from mixfunc_assets.settings.model import Intervals, Semantics
+from mixfunc_assets.settings.model import Semantics
 
 _MIN_WORD_COUNT = 5
 
@@ -34,22 +32,6 @@ def embed(posts: pd.DataFrame, settings: Semantics, seed: int) -> pd.DataFrame:
         raise NoResultError(f"No word occurs {_MIN_WORD_COUNT} times in the posts.")
     model.train(documents, total_examples=len(documents), epochs=_epochs(len(posts), settings))
     return pd.DataFrame(model.dv.vectors, zones.rename("zone_id"))
-
-
-def embed_draws(
-    posts: pd.DataFrame, settings: Semantics, intervals: Intervals, seed: int
-) -> list[pd.DataFrame]:
-    """The embedding, and then that of each redraw of the posts."""
-    rng = np.random.default_rng(seed)
-    redrawn = (
-        posts.sample(frac=1, replace=True, random_state=rng) for _ in range(intervals.retrainings)
-    )
-    with ThreadPoolExecutor() as pool:
-        trainings = [
-            pool.submit(embed, sample, settings, training_seed(seed, training))
-            for training, sample in enumerate([posts, *redrawn])
-        ]
-    return [training.result() for training in trainings]
 
 
 def _epochs(posts: int, settings: Semantics) -> int:

@@ -14,37 +14,51 @@ from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.settings.model import Fuzzy
 
 K_RANGE = range(2, 21)
+COLLAPSED = "The clustering collapsed"
 _COLLAPSED_BELOW = 1.5
 _POINTS_PER_CLUSTER = 2
 _SILHOUETTE_SAMPLE = 1000
+_MOST_COPIES = 4
 # On smaller arrays, threads would only wait for each other.
 _MEMBERSHIPS_PER_THREAD = 1250
 
 
-def cluster(points: np.ndarray, k: int, settings: Fuzzy, starts: int, seed: int) -> np.ndarray:
-    """Memberships as starts × points × clusters."""
-    points = _prepared(points, settings)
+def cluster(
+    points: np.ndarray,
+    k: int,
+    settings: Fuzzy,
+    starts: int,
+    seed: int,
+    weights: np.ndarray | None = None,
+) -> np.ndarray:
+    """Memberships as starts × points × clusters, the start that fits best first."""
+    copies = np.ones(len(points), int)
+    if weights is not None:
+        # scikit-fuzzy takes no weights, so a point is repeated.
+        copies = np.ceil(_MOST_COPIES * weights / weights.max()).clip(min=1).astype(int)
+    points = _prepared(points, settings).repeat(copies, axis=0)
     labels = [
         KMeans(k, n_init=1, random_state=start).fit_predict(points)
         for start in np.random.default_rng(seed).integers(2**31, size=starts)
     ]
 
-    def soften(hard: np.ndarray) -> np.ndarray:
+    def soften(hard: np.ndarray) -> tuple[float, np.ndarray]:
         # scikit-fuzzy starts from memberships, whose first step gives the k-means centres.
-        _, memberships, *_ = skfuzzy.cmeans(
+        _, memberships, _, _, objectives, *_ = skfuzzy.cmeans(
             points.T,
             k,
             settings.fuzziness,
             error=1e-3 * np.sqrt(len(points)),
-            maxiter=100,
+            maxiter=settings.iterations,
             metric=settings.metric,
             init=np.eye(k)[hard].T,
         )
-        return np.asarray(memberships.T)
+        return objectives[-1], memberships.T[copies.cumsum() - 1]
 
     threads = np.clip(len(points) * k // _MEMBERSHIPS_PER_THREAD, 1, cpu_count())
     with ThreadPoolExecutor(threads) as pool:
-        return np.stack(list(pool.map(soften, labels)))
+        fits = sorted(pool.map(soften, labels), key=lambda fit: fit[0])
+    return np.stack([memberships for _, memberships in fits])
 
 
 def partition_coefficient(memberships: np.ndarray) -> float:
@@ -60,8 +74,8 @@ def refuse_collapse(memberships: np.ndarray, section: str) -> None:
     k = memberships.shape[-1]
     if is_collapsed(coefficient := partition_coefficient(memberships), k):
         raise NoResultError(
-            f"The clustering collapsed: its partition coefficient is {coefficient:.3f}, under "
-            f"{_COLLAPSED_BELOW}/K = {_COLLAPSED_BELOW / k:.3f}, so all shares would be "
+            f"{COLLAPSED}: its partition coefficient is {coefficient:.3f}, under "
+            f"{_COLLAPSED_BELOW}/K = {_COLLAPSED_BELOW / k:.3f}, so all memberships would be "
             "about equal. "
             f'Lower fuzziness under [model.{section}] toward 1, or use preset = "recommended".'
         )

@@ -1,160 +1,156 @@
-"""The consensus of many named clusterings.
+"""What each prototype is: the function that sets its zones apart, and why, in plain words."""
 
-Starts end in rival optima, and a cluster may be divided between names. So each start is named by
-itself, and the pieces of one name are pooled into at most k prototypes.
-"""
-
-from dataclasses import dataclass, replace
-from itertools import compress
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
-from mixfunc_assets.models import naming
-from mixfunc_assets.models.naming import UNNAMED
-from mixfunc_assets.models.straightening import straighten
+from mixfunc_assets.models import signatures
+from mixfunc_assets.models.shares import results
+from mixfunc_assets.models.tables import wide
 from mixfunc_assets.models.zone_data import ZoneData
-from mixfunc_assets.settings.model import Naming
 
-# A function that is less than this in every zone is a trace of doubt, not a finding.
-_WORTH_NAMING = 0.15
-_LEADING = 0.5
-
-
-@dataclass(frozen=True)
-class _Piece:
-    function: str
-    membership: np.ndarray
-    from_land_use: float
+# A function sets a prototype apart if its zones have this much more of it than the average zone.
+_SETS_APART = 0.05
+_FEWEST_ZONES_WITH_LAND_USE = 8
+_REMARKS, _EXAMPLES = 2, 3
+_NAMED_BY = {"trips": "rhythm", "posts": "verbs", "map": "map", "land_use": "land_use"}
+_ALONE = {"posts": "By their posts", "map": "By the map", "land_use": "By land use"}
 
 
-@dataclass(frozen=True)
-class Clustered:
-    """The placed zones, their points, and memberships as starts × zones × clusters."""
+def functions_of(
+    memberships: pd.DataFrame, shares: pd.DataFrame, land_use: pd.DataFrame | None = None
+) -> pd.Series:
+    """By prototype, the function that sets its zones apart, or failing that their largest.
 
-    data: ZoneData
-    points: np.ndarray
-    starts: np.ndarray
+    With `land_use` it is the class that correlates best with its memberships, as in Hu et al.
+    """
+    if (uses := _enough(land_use, memberships)) is not None:
+        return memberships.apply(uses.corrwith).idxmax()
+    typical, excess = _typical(memberships, shares), _excess(memberships, shares)
+    return excess.idxmax(axis=1).where(excess.max(axis=1) >= _SETS_APART, typical.idxmax(axis=1))
 
 
-def named_shares(
-    clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming
+def describe(
+    memberships: pd.DataFrame,
+    estimates: pd.DataFrame,
+    data: ZoneData,
+    zone_names: pd.Series,
+    land_use: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Zones × functions, without pooling into prototypes. All unnamed clusters count as one."""
-    pieces = _pieces(clustered, land_use, settings)
-    return pd.DataFrame(_totals(pieces), clustered.data.zones)
-
-
-def find(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) -> pd.DataFrame:
-    """One row per prototype and zone: `function`, `named_by`, `evidence` and `membership`."""
-    data = clustered.data
-    most = min(settings.max_prototypes, clustered.starts.shape[2])
-    pieces = _pooled(_pieces(clustered, land_use, settings), most)
-    memberships = np.stack([piece.membership for piece in pieces], axis=1) + 1e-12
-    memberships /= memberships.sum(axis=1, keepdims=True)
-    clues = naming.gather(memberships, data, land_use)
-
+    """One row per prototype. `estimates` is the table `zone_estimates`."""
+    by_source = {str(name): wide(rows, "zone_id") for name, rows in estimates.groupby("source")}
+    shares = by_source.pop(results.ALL)
+    functions, typical = functions_of(memberships, shares, land_use), _typical(memberships, shares)
+    city = shares.reindex(memberships.index).mean()
+    alone = {
+        source: own for source, own in by_source.items() if own.index.isin(memberships.index).any()
+    }
+    excesses = {source: _excess(memberships, own) for source, own in alone.items()}
+    mixes = {source: _typical(memberships, own) for source, own in alone.items()}
+    is_by_land_use = _enough(land_use, memberships) is not None
+    data = data.only(memberships.index)
     rows = []
-    unnamed = 0
-    for index, piece in enumerate(pieces):
-        function = piece.function
-        by_land_use = piece.from_land_use > piece.membership.sum() / 2
-        named_by = "land_use" if by_land_use else "rhythm" if data.led_by_trips else "verbs"
-        evidence = naming.explain(clues, index, function, named_by)
-        if function == UNNAMED:
-            unnamed += 1
-            function, named_by = f"{UNNAMED}_{unnamed}", "nothing"
-        found_as = function
-        if own := settings.names.get(str(index + 1)) or settings.names.get(function):
-            function, named_by, evidence = own, "user", f"Found as {function}. {evidence}"
-        about = {"prototype": str(index + 1), "function": function, "found_as": found_as}
-        about |= {"named_by": named_by, "evidence": evidence}
-        rows.append(
-            pd.DataFrame({"zone_id": data.zones, "membership": memberships[:, index], **about})
-        )
-    return pd.concat(rows, ignore_index=True)
-
-
-def _pieces(clustered: Clustered, land_use: pd.DataFrame | None, settings: Naming) -> list[_Piece]:
-    data = clustered.data
-    pieces = _named_clusters(clustered.starts, data, land_use, settings)
-    # Straightening flattens a doubtful function, and dropping one raises the others.
-    while True:
-        totals = _totals(pieces)
-        shares = np.stack(list(totals.values()), axis=1) + 1e-300
-        whole = shares / shares.sum(axis=1, keepdims=True)
-        straight = straighten(whole, clustered.points, data.reliability, settings.straighten)
-        is_trace = np.minimum(shares.max(axis=0), straight.max(axis=0)) < _WORTH_NAMING
-        if is_trace.all() or not is_trace.any():
-            break
-        traces = set(compress(totals, is_trace))
-        pieces = [piece for piece in pieces if piece.function not in traces]
-    singular = naming.singular(data, land_use, settings)
-    singular = singular.loc[:, singular.max() >= _WORTH_NAMING]
-    # It gives way to clusters that find the function, gradually: at a threshold, a little noise
-    # would turn a mixed zone into a pure one.
-    found = pd.Series(straight.max(axis=0), list(totals)).reindex(singular.columns, fill_value=0)
-    singular *= np.interp(found, [_WORTH_NAMING, _LEADING], [1, 0])
-    singular = singular.loc[:, singular.any()]
-    # The pieces of a function keep their proportions to each other.
-    scales = dict(
-        zip(totals, (straight / shares).T * (1 - singular.sum(axis=1).to_numpy()), strict=True)
-    )
-    return [
-        *(replace(piece, membership=piece.membership * scales[piece.function]) for piece in pieces),
-        *(_Piece(str(name), own.to_numpy(), 0) for name, own in singular.items()),
-    ]
-
-
-def _named_clusters(
-    starts: np.ndarray, data: ZoneData, land_use: pd.DataFrame | None, settings: Naming
-) -> list[_Piece]:
-    """A piece for each cluster and name, after matching every start's clusters to the first's."""
-    sums: dict[tuple[int, str], np.ndarray] = {}
-    from_land_use: dict[tuple[int, str], float] = {}
-    for memberships in starts:
-        aligned = memberships[:, linear_sum_assignment(starts[0].T @ memberships, maximize=True)[1]]
-        parts = naming.name(naming.gather(aligned, data, land_use), settings)
-        for cluster, column in zip(*np.nonzero(parts.to_numpy() > 1e-6), strict=True):
-            named_by, function = parts.columns[column]
-            piece = aligned[:, cluster] * parts.iat[cluster, column] / len(starts)
-            key = (int(cluster), function)
-            sums[key] = sums.get(key, 0) + piece
-            from_land_use[key] = from_land_use.get(key, 0) + (named_by == "land_use") * piece.sum()
-    return [_Piece(key[1], sums[key], from_land_use[key]) for key in sorted(sums)]
-
-
-def _totals(pieces: list[_Piece]) -> dict[str, np.ndarray]:
-    totals: dict[str, np.ndarray] = {}
-    for piece in pieces:
-        totals[piece.function] = totals.get(piece.function, 0) + piece.membership
-    return totals
-
-
-def _pooled(pieces: list[_Piece], k: int) -> list[_Piece]:
-    """At most k pieces, the largest function first."""
-    totals = _totals(pieces)
-    by_size = sorted(totals, key=lambda function: -totals[function].sum())
-    functions = by_size[:k]
-    pieces = [piece for piece in pieces if piece.function in functions]
-
-    while len(pieces) > k:
-        pieces.sort(key=lambda piece: piece.membership.sum())
-        smallest = next(p for p in pieces if sum(q.function == p.function for q in pieces) > 1)
-        pieces = [piece for piece in pieces if piece is not smallest]
-        nearest = max(
-            (piece for piece in pieces if piece.function == smallest.function),
-            key=lambda piece: (
-                piece.membership @ smallest.membership / np.linalg.norm(piece.membership)
+    for prototype, own in memberships.items():
+        function = functions[prototype]
+        votes = pd.Series({s: e.loc[prototype].get(function, -1) for s, e in excesses.items()})
+        source = "land_use" if is_by_land_use else votes.idxmax() if len(votes) else "trips"
+        sentences = [
+            _mix(typical.loc[prototype], city, function),
+            *(
+                f"{_ALONE[kind]} alone they are {_largest(mixes[kind].loc[prototype])}."
+                for kind in _ALONE
+                if kind in alone and len(alone) > 1
             ),
-        )
-        merged = _Piece(
-            nearest.function,
-            nearest.membership + smallest.membership,
-            nearest.from_land_use + smallest.from_land_use,
-        )
-        pieces = [merged if piece is nearest else piece for piece in pieces]
-    return sorted(
-        pieces, key=lambda piece: (by_size.index(piece.function), -piece.membership.sum())
+            *_rhythm(own.to_numpy(), data),
+            f"Examples: {'; '.join(zone_names[own.nlargest(_EXAMPLES).index])}.",
+        ]
+        rows.append((prototype, function, _NAMED_BY[source], " ".join(sentences), own.mean()))
+    columns = ["prototype", "function", "named_by", "evidence", "mean_membership"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def renamed(prototypes: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
+    """With the user's name for a prototype's number, or else for its function."""
+    rows = prototypes.copy()
+    for at, (number, function) in enumerate(rows[["prototype", "function"]].to_numpy()):
+        if own := names.get(number) or names.get(function):
+            evidence = f"Found as {function}. {rows.at[at, 'evidence']}"
+            rows.loc[at, ["function", "named_by", "evidence"]] = [own, "user", evidence]
+    return rows
+
+
+def as_in_the_paper(
+    memberships: pd.DataFrame, prototypes: pd.DataFrame, modelled: pd.DataFrame
+) -> pd.DataFrame:
+    """The table `zone_functions` as sums of memberships.
+
+    The paper has no intervals. These reach from the sum to the interval of the `modelled` share.
+    """
+    named = memberships.merge(prototypes[["prototype", "function"]])
+    rows = named.groupby(["zone_id", "function"], as_index=False).agg(share=("membership", "sum"))
+    rows = rows.merge(modelled.drop(columns="share"), how="left")
+    share = rows["share"].clip(upper=1)
+    return rows.assign(
+        share=share,
+        share_low=np.minimum(share, rows["share_low"].fillna(0)),
+        share_high=np.maximum(share, rows["share_high"].fillna(1)),
     )
+
+
+def _enough(land_use: pd.DataFrame | None, memberships: pd.DataFrame) -> pd.DataFrame | None:
+    """The land use of the clustered zones, if there is enough to correlate with."""
+    if land_use is None:
+        return None
+    uses = land_use[land_use.index.isin(memberships.index)]
+    uses = uses.loc[:, uses.std() > 1e-6]
+    return uses if len(uses) >= _FEWEST_ZONES_WITH_LAND_USE and not uses.empty else None
+
+
+def _focus(memberships: np.ndarray) -> np.ndarray:
+    """Cubed, so that a prototype is described by its own zones and not by its many distant ones."""
+    return np.asarray(memberships**3 + 1e-300)
+
+
+def _typical(memberships: pd.DataFrame, shares: pd.DataFrame) -> pd.DataFrame:
+    """Prototypes × functions: the mean shares of each one's zones."""
+    zones = memberships.index.intersection(shares.index)
+    focus = _focus(memberships.loc[zones].to_numpy())
+    means = (focus / focus.sum(axis=0)).T @ shares.loc[zones].to_numpy()
+    return pd.DataFrame(means, memberships.columns, shares.columns)
+
+
+def _excess(memberships: pd.DataFrame, shares: pd.DataFrame) -> pd.DataFrame:
+    return _typical(memberships, shares) - shares.reindex(memberships.index).mean()
+
+
+def _largest(shares: pd.Series, count: int = 3) -> str:
+    *first, last = (
+        f"{share:.0%} {name}"
+        for name, share in shares.nlargest(count).items()
+        if share >= min(_SETS_APART, shares.max())
+    )
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _mix(own: pd.Series, city: pd.Series, function: str) -> str:
+    text = f"Its zones are {_largest(own)}"
+    if function not in own:
+        return f"{text}."
+    if own[function] - city[function] < _SETS_APART and function == own.idxmax():
+        return f"{text}; no function sets them apart."
+    both = f"{own[function]:.0%} here and {city[function]:.0%} in the average zone"
+    return f"{text}. What sets them apart is {function}: {both}."
+
+
+def _rhythm(membership: np.ndarray, data: ZoneData) -> list[str]:
+    if not data.led_by_trips:
+        return []
+    weeks = signatures.hourly_shares(data.counts)
+    week = np.average(weeks, axis=0, weights=_focus(membership) * data.reliability)
+    city = np.average(weeks, axis=0, weights=data.reliability)
+    recorded = data.counts.any(axis=0)
+    remarks = signatures.remarks(week, city * recorded, data.kinds_of_day)[:_REMARKS]
+    if not remarks:
+        return ["Their week is much like the city's."]
+    return [f"For their size they have {', and '.join(remarks)}."]

@@ -1,12 +1,27 @@
-"""What a week of trips says about a place, in a few numbers that a planner can read."""
+"""What a week of trips says about a place, in terms that a planner can read."""
+
+from collections.abc import Mapping
+from itertools import product
 
 import numpy as np
 
 from mixfunc_assets.features.rhythm import HOURS
 
 _DEPARTURES, _ARRIVALS = 0, 1
-_WEEKDAYS, _WEEKEND, _NIGHTS_OUT, _EVERY_DAY = range(5), (5, 6), (4, 5), range(7)
+# A zone's week is padded with so many of the city's trips.
 _PRIOR_TRIPS = 30
+# From and to which hour. The night belongs to the day on which it began.
+_PARTS_OF_DAY = {
+    "at dawn": (4, 6),
+    "in the morning": (6, 10),
+    "in the daytime": (10, 17),
+    "in the evening": (17, 22),
+    "late at night": (22, 28),
+}
+# A part of the week with less of the city's trips than this is closed, or was not recorded.
+_SMALLEST_PART = 0.002
+# A ratio to the city's rate that is worth a remark.
+_NOTABLE = 1.2
 
 
 def hourly_shares(counts: np.ndarray) -> np.ndarray:
@@ -16,47 +31,30 @@ def hourly_shares(counts: np.ndarray) -> np.ndarray:
     return np.asarray(padded / padded.sum(axis=2, keepdims=True))
 
 
-def commute(shares: np.ndarray) -> np.ndarray:
-    """Log odds of leaving in the morning and returning at night: above 0 where people live."""
-    morning = _log(shares, _DEPARTURES, 6, 10, _WEEKDAYS) - _log(
-        shares, _ARRIVALS, 6, 10, _WEEKDAYS
-    )
-    evening = _log(shares, _ARRIVALS, 17, 24, _WEEKDAYS) - _log(
-        shares, _DEPARTURES, 17, 24, _WEEKDAYS
-    )
-    return np.asarray(morning + evening)
+def commute(shares: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """Log odds of leaving on working mornings and returning at night: high where people live.
+
+    A direction that was not recorded adds the same to every zone.
+    """
+    outward = np.log(_during(shares, days, 6, 10) / _during(shares, days, 17, 24))
+    return np.asarray(outward[..., _DEPARTURES] - outward[..., _ARRIVALS])
 
 
-def rush_hour(shares: np.ndarray) -> np.ndarray:
-    """Log of how much busier a weekday morning is than one at the weekend."""
-    both = shares.mean(axis=-2, keepdims=True)
-    return np.asarray(_log(both, 0, 6, 10, _WEEKDAYS) - _log(both, 0, 6, 10, _WEEKEND))
+def remarks(
+    week: np.ndarray, city: np.ndarray, kinds_of_day: Mapping[str, np.ndarray]
+) -> list[str]:
+    """When a week of `hourly_shares` is busier than the city's, the clearest first."""
+    lifts = []
+    for (kind, days), (part, hours) in product(kinds_of_day.items(), _PARTS_OF_DAY.items()):
+        own, usual = _during(week, days, *hours), _during(city, days, *hours)
+        for direction, ends in enumerate(("departures", "arrivals")):
+            if usual[direction] >= _SMALLEST_PART:
+                lifts.append((own[direction] / usual[direction], f"{ends} {part} on {kind}"))
+    notable = sorted((pair for pair in lifts if pair[0] >= _NOTABLE), reverse=True)
+    return [f"{lift:.1f} times the usual {what}" for lift, what in notable]
 
 
-def late_departures(shares: np.ndarray) -> np.ndarray:
-    nightly = _log(shares, _DEPARTURES, 22, 28, _EVERY_DAY)
-    return np.asarray(nightly + _log(shares, _DEPARTURES, 23, 28, _NIGHTS_OUT)) / 2
-
-
-def weekend_days(shares: np.ndarray) -> np.ndarray:
-    return _log(shares.mean(axis=-2, keepdims=True), 0, 10, 18, _WEEKEND)
-
-
-def dawn_arrivals(shares: np.ndarray, city: np.ndarray) -> np.ndarray:
-    """Arrivals at dawn, beyond the tail of coming home late and the start of the working day."""
-
-    def lift(start: int, end: int, days: range) -> np.ndarray:
-        return np.asarray(
-            _log(shares, _ARRIVALS, start, end, days) - _log(city, _ARRIVALS, start, end, days)
-        )
-
-    around = np.maximum(1.5 * lift(22, 28, _EVERY_DAY), lift(7, 10, _WEEKDAYS))
-    return np.asarray(lift(4, 7, _EVERY_DAY) - around.clip(min=0))
-
-
-def _log(
-    shares: np.ndarray, direction: int, start: int, end: int, days: range | tuple[int, ...]
-) -> np.ndarray:
-    """Log of the mean hourly share from `start` to `end` o'clock, which may pass midnight."""
-    hours = (24 * np.array(days)[:, None] + np.arange(start, end)).ravel() % HOURS
-    return np.asarray(np.log(shares[..., direction, hours].mean(axis=-1)))
+def _during(shares: np.ndarray, days: np.ndarray, start: int, end: int) -> np.ndarray:
+    """The share from `start` to `end` o'clock, which may pass midnight, on the days marked."""
+    hours = (24 * np.flatnonzero(days)[:, None] + np.arange(start, end)).ravel() % HOURS
+    return np.asarray(shares[..., hours].sum(axis=-1))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mixfunc_assets.features import rhythm
-from mixfunc_assets.models import signatures
+from mixfunc_assets.models.shares.week import DAY_STARTS, Week
 
 # The activities whose verbs speak for a zone function.
 ACTIVITIES = {
@@ -21,7 +21,8 @@ ACTIVITIES = {
 }
 # With so much data, about half of what sets a zone apart is still chance.
 _HALF_RELIABLE_TRIP_ENDS = 1000
-HALF_RELIABLE_POSTS = 50
+_HALF_RELIABLE_POSTS = 50
+_USUAL_WEEK = Week((False,) * 5 + (True,) * 2)
 
 
 @dataclass(frozen=True)
@@ -33,19 +34,20 @@ class ZoneData:
     posts: np.ndarray
     # Zones × `ACTIVITIES`: how often their seed verbs occur.
     verbs: np.ndarray
-    # By feature, a frame of vectors for the data as it is, and then one per redraw of it.
-    embeddings: Mapping[str, Sequence[pd.DataFrame]] = field(default_factory=dict)
-    draw: int = 0
+    embeddings: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    week: Week = _USUAL_WEEK
 
     @classmethod
-    def of(cls, profiles: pd.DataFrame, vectors: pd.DataFrame | None = None) -> "ZoneData":
-        """From the tables that `profile_zones` and `embeddings.draws.as_table` make."""
+    def of(
+        cls,
+        profiles: pd.DataFrame,
+        vectors: pd.DataFrame | None = None,
+        days: pd.DataFrame | None = None,
+    ) -> "ZoneData":
+        """From the tables `zone_profiles`, `zone_vectors` and `city_week`."""
         embeddings = {
-            str(feature): [
-                pd.DataFrame(np.stack(rows["vector"].tolist()), rows["zone_id"])
-                for _, rows in draws.groupby("draw")
-            ]
-            for feature, draws in (() if vectors is None else vectors.groupby("feature"))
+            str(feature): pd.DataFrame(np.stack(rows["vector"].tolist()), rows["zone_id"])
+            for feature, rows in (() if vectors is None else vectors.groupby("feature"))
         }
         return cls(
             pd.Index(profiles["zone_id"]),
@@ -54,23 +56,8 @@ class ZoneData:
             profiles["posts"].to_numpy(),
             np.stack(profiles["verbs"].tolist()),
             embeddings,
+            _USUAL_WEEK if days is None else Week.of(days),
         )
-
-    def embedding(self, feature: str) -> np.ndarray:
-        """A row per zone, of NaN where it has no vector."""
-        draws = self.embeddings[feature]
-        # An embedding with fewer redraws than are asked for repeats them.
-        chosen = draws[
-            1 + (self.draw - 1) % (len(draws) - 1) if self.draw and len(draws) > 1 else 0
-        ]
-        return chosen.reindex(self.zones).to_numpy(float)
-
-    def redrawn(self, draw: int, seed: int) -> "ZoneData":
-        """The data as another sample of the same city might have had it."""
-        counts = self.counts.copy()
-        counts[self.has_trips] = rhythm.redraw(self.counts[self.has_trips], seed, draw)
-        verbs = np.random.default_rng([seed, draw, 1]).poisson(self.verbs)
-        return replace(self, counts=counts, verbs=verbs, draw=draw)
 
     def only(self, zones: pd.Index) -> "ZoneData":
         rows = self.zones.get_indexer(zones)
@@ -82,6 +69,16 @@ class ZoneData:
     @property
     def led_by_trips(self) -> bool:
         return bool(self.has_trips.any())
+
+    @property
+    def kinds_of_day(self) -> dict[str, np.ndarray]:
+        """The days of the week of each kind that the trips cover."""
+        if self.week.is_one_day:
+            return {"a typical day": np.ones(7, bool)}
+        is_seen = self.counts.any(axis=(0, 1)).reshape(7, 24)[:, DAY_STARTS:].any(axis=1)
+        is_off = np.array(self.week.is_off)
+        kinds = {"working days": is_seen & ~is_off, "days off": is_seen & is_off}
+        return {name: days for name, days in kinds.items() if days.any()}
 
     @property
     def blocks(self) -> np.ndarray:
@@ -97,14 +94,10 @@ class ZoneData:
         )
 
     @cached_property
-    def hourly_shares(self) -> np.ndarray:
-        return signatures.hourly_shares(self.counts)
-
-    @cached_property
     def reliability(self) -> np.ndarray:
         """From 0 to 1: how much say each zone has in what is typical."""
         if not self.led_by_trips:
-            return np.asarray(self.posts / (self.posts + HALF_RELIABLE_POSTS))
+            return np.asarray(self.posts / (self.posts + _HALF_RELIABLE_POSTS))
         ends = self.counts.sum(axis=(1, 2))
         return np.asarray(self.has_trips * ends / (ends + _HALF_RELIABLE_TRIP_ENDS))
 

@@ -1,15 +1,12 @@
-"""The zone method from embeddings on: join, cluster, name, and say how sure the shares are."""
+"""Which zones have enough data, and what follows from their shares."""
 
 import numpy as np
 import pandas as pd
 from scipy.stats import entropy
 
 from mixfunc_assets.errors import NoResultError
-from mixfunc_assets.models import clustering, features
-from mixfunc_assets.models.prototypes import Clustered
 from mixfunc_assets.models.tables import wide
-from mixfunc_assets.models.zone_data import ZoneData
-from mixfunc_assets.settings.model import Clustering, Evidence, Features
+from mixfunc_assets.settings.model import Evidence
 
 MIN_ZONES = 4
 
@@ -41,37 +38,6 @@ def final_status(evidence: pd.DataFrame, modelled: pd.DataFrame | None) -> pd.Da
         reason = np.where(evidence["has_trips"], "too_few_posts", "too_few_trips")
     return evidence.assign(
         status=evidence["status"].mask(dropped, reason).mask(has_shares, "modelled")
-    )
-
-
-def cluster_zones(data: ZoneData, weights: Features, settings: Clustering, seed: int) -> Clustered:
-    features.refuse_noise(data)
-    points = features.join(data, weights)
-    if clustering.largest_k(points.to_numpy()) < 2:
-        raise NoResultError(f"Only {len(points)} zones can be told apart; {MIN_ZONES} are needed.")
-    k = clustering.choose_k(points.to_numpy(), settings, settings.repeats, seed)
-    starts = clustering.cluster(points.to_numpy(), k, settings, settings.starts, seed)
-    clustering.refuse_collapse(starts, "clustering")
-    return Clustered(data.only(points.index), points.to_numpy(), starts)
-
-
-def as_table(clustered: Clustered) -> pd.DataFrame:
-    starts = clustered.starts
-    return pd.DataFrame(
-        {
-            "zone_id": clustered.data.zones,
-            "point": list(clustered.points),
-            "clusters": starts.shape[2],
-            "memberships": list(starts.swapaxes(0, 1).reshape(starts.shape[1], -1)),
-        }
-    )
-
-
-def from_table(table: pd.DataFrame, data: ZoneData) -> Clustered:
-    memberships = np.stack(table["memberships"].tolist())
-    starts = memberships.reshape(len(table), -1, table["clusters"].iloc[0]).swapaxes(0, 1)
-    return Clustered(
-        data.only(pd.Index(table["zone_id"])), np.stack(table["point"].tolist()), starts
     )
 
 

@@ -8,6 +8,7 @@ from importlib import resources
 from typing import Any
 
 import jinja2
+import pandas as pd
 from matplotlib.figure import Figure
 
 from mixfunc_assets.errors import NoResultError
@@ -17,6 +18,7 @@ from mixfunc_assets.report.results import Results
 
 _FILES = resources.files(__package__) / "templates"
 _STATEMENTS = {"zone": trust.zone_statements, "cell": trust.cell_statements}
+_SOURCES = {"trips": "trips", "posts": "posts", "map": "the map", "land_use": "land use"}
 
 
 def render(results: Results, warnings: list[str]) -> str:
@@ -86,11 +88,6 @@ def _portrait(results: Results, function: str) -> dict[str, Any]:
     top = shares[function].nlargest(4)
     top = top[top >= top.iloc[0] / 10]
     names = results.table("zones").set_index("zone_id")["name"]
-    # The prototype that leads where the function is strongest.
-    memberships = results.table("zone_memberships").merge(results.table("prototypes"))
-    own = memberships[
-        (memberships["function"] == function) & (memberships["zone_id"] == top.index[0])
-    ]
     moran = results.table("validation_moran").query(
         "variable == @function and weights == 'row_standardised'"
     )
@@ -98,7 +95,7 @@ def _portrait(results: Results, function: str) -> dict[str, Any]:
         "function": function,
         "share": shares[function].mean(),
         "dominant_in": int((shares.idxmax(axis=1) == function).sum()),
-        "evidence": own.at[own["membership"].idxmax(), "evidence"],
+        "evidence": _evidence(results, function, top.index),
         "top": [
             (f"Zone {zone}" if names[zone] == zone else names[zone], share)
             for zone, share in top.items()
@@ -106,6 +103,22 @@ def _portrait(results: Results, function: str) -> dict[str, Any]:
         "moran": next(moran.itertuples(), None),
         "rhythm": _drawn(partial(zone_figures.weekly_rhythm, results, function)),
     }
+
+
+def _evidence(results: Results, function: str, zones: pd.Index) -> str:
+    """What each kind of evidence says of the function in the zones that have the most of it."""
+    rows = results.table("zone_functions_by_source")
+    rows = rows[rows["zone_id"].isin(zones) & (rows["function"] == function)]
+    alone = rows.groupby("source")["share"].mean().sort_values(ascending=False)
+    parts = [f"{share:.0%} by {_SOURCES[str(source)]} alone" for source, share in alone.items()]
+    sentences = [f"In the zones that have most, it is {', '.join(parts)}."] if parts else []
+    # Many functions, such as one park, are too rare to have a prototype.
+    own = results.table("prototypes").query("function == @function")
+    memberships = results.table("zone_memberships").merge(own)
+    if len(near := memberships[memberships["zone_id"].isin(zones)]):
+        number, evidence = near.groupby(["prototype", "evidence"])["membership"].sum().idxmax()
+        sentences.append(f"Prototype {number} has this name. {evidence}")
+    return " ".join(sentences)
 
 
 def _activities(results: Results) -> list[dict[str, Any]]:

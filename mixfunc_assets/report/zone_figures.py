@@ -140,14 +140,14 @@ def zones_against_land_use(results: Results) -> Figure:
 
 def baselines_and_ablation(results: Results) -> Figure:
     """How well each land use is predicted in parts of the city that were held out (Pearson's r): by
-    the method, by simple baselines, and by the method without each feature or with one alone."""
+    the prototypes, by simple baselines, and without each feature or with one alone."""
     baselines = results.need("validation_baselines").query("predictor != 'city_mean'")
     ablation = results.need("validation_ablation").dropna(subset="land_use")
     tables = [
         baselines.pivot(index="predictor", columns="land_use", values="blocked_r"),
         ablation.pivot(index="features", columns="land_use", values="blocked_r"),
     ]
-    first = tables[0].loc[["memberships"]].rename(index={"memberships": "the method"})
+    first = tables[0].loc[["memberships"]].rename(index={"memberships": "the prototypes"})
     others = tables[0].drop("memberships").rename(index="baseline: {}".format)
     r = pd.concat([first, others, tables[1].drop("all").sort_index(ascending=False)])
     figure, [axes] = drawing.panels(1, 1, 0.9 + 0.27 * len(r))

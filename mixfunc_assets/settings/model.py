@@ -57,6 +57,7 @@ class Mobility(Section, frozen=True):
     window: PositiveInt = 5
     epochs: PositiveInt = 1
     max_steps: NonNegativeInt = 1_000_000
+    strongest: float = Field(1, gt=0, le=1)
 
 
 class Semantics(Section, frozen=True):
@@ -72,11 +73,11 @@ class Semantics(Section, frozen=True):
 class Features(Section, frozen=True):
     """The weight of each feature in the space where zones are clustered; 0 leaves it out."""
 
-    dynamics: NonNegativeFloat = 0.9
+    dynamics: NonNegativeFloat = 1
     mobility: NonNegativeFloat = 1
     semantics: NonNegativeFloat = 1
-    commute: NonNegativeFloat = 1.2
-    profile: NonNegativeFloat = 0.7
+    commute: NonNegativeFloat = 1
+    profile: NonNegativeFloat = 1
     verbs: NonNegativeFloat = 2
     standardise: bool = True
 
@@ -87,10 +88,11 @@ class Fuzzy(Section, frozen=True):
     k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"]
     fuzziness: float = Field(gt=1)
     metric: Literal["cosine", "euclidean"]
+    iterations: PositiveInt = 100
 
 
 class Clustering(Fuzzy, frozen=True):
-    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"] = 10
+    k: Annotated[int, Field(ge=2, le=20)] | Literal["auto"] = 8
     fuzziness: float = Field(1.6, gt=1)
     metric: Literal["cosine", "euclidean"] = "euclidean"
     starts: PositiveInt = 24
@@ -169,7 +171,7 @@ class ZoneModel:
     features: Features
     clustering: Clustering
     naming: Naming
-    intervals: Intervals
+    shares: Shares
     seed: int
 
 
@@ -181,14 +183,21 @@ PAPER: dict[str, dict[str, Any]] = {
         "clock": False,
         "negatives": 5,
         "networks": 1,
-        "steps": 400,
-        "learning_rate": 0.001,
+        "steps": 600,
+        "learning_rate": 0.003,
     },
-    "mobility": {"max_steps": 0},
+    "mobility": {"max_steps": 0, "strongest": 0.1},
     "semantics": {"posts_per_document": 1, "max_posts": 0},
-    "features": {"standardise": False, "dynamics": 1, "commute": 0, "profile": 0, "verbs": 0},
-    "clustering": {"k": 5, "fuzziness": 2, "metric": "cosine", "starts": 1, "repeats": 10},
-    "naming": {"split": False, "straighten": 0, "max_prototypes": 20},
+    "features": {"standardise": False, "commute": 0, "profile": 0, "verbs": 0},
+    "clustering": {
+        "k": 5,
+        "fuzziness": 2,
+        "metric": "cosine",
+        "iterations": 10,
+        "starts": 1,
+        "repeats": 10,
+    },
+    "naming": {"split": False, "max_prototypes": 20},
     "verbs": {
         "method": "clustered",
         "k": 12,
@@ -229,7 +238,7 @@ class Model(Section, frozen=True):
 
     @property
     def zone_model(self) -> ZoneModel:
-        return ZoneModel(self.features, self.clustering, self.naming, self.intervals, self.seed)
+        return ZoneModel(self.features, self.clustering, self.naming, self.shares, self.seed)
 
     @pydantic.model_validator(mode="before")
     @classmethod

@@ -10,12 +10,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.features import rhythm
-from mixfunc_assets.models import features, naming, prototypes, zone_method
+from mixfunc_assets.models import features, memberships, prototypes
 from mixfunc_assets.models.blocks import spatial_blocks
-from mixfunc_assets.models.prototypes import Clustered
-from mixfunc_assets.models.tables import wide
+from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.models.shares.model import fit
 from mixfunc_assets.models.zone_data import ZoneData
-from mixfunc_assets.settings.model import Naming, ZoneModel
+from mixfunc_assets.settings.model import ZoneModel
 from mixfunc_assets.validation.correlation import pearson_r_by_column
 from mixfunc_assets.validation.degenerate import positions, varies, varying
 
@@ -24,30 +24,18 @@ _MIN_ZONES = 2 * BLOCKS
 _STARTS = 6
 
 
-def held_out_shares(
-    clustered: Clustered, land_use: pd.DataFrame, centres: pd.DataFrame, settings: Naming
-) -> pd.DataFrame:
-    """Each block's shares, with the clusters named from the land use of the other blocks alone."""
-    zones = clustered.data.zones
-    blocks = spatial_blocks(positions(centres, zones), BLOCKS)
-    clustered = replace(clustered, starts=clustered.starts[:_STARTS])
+def held_out_shares(evidence: Evidence, model: ZoneModel) -> pd.DataFrame:
+    """Each block's shares, from a fit that saw the land use of the other blocks alone."""
+    assert evidence.land_use is not None
+    zones = evidence.zones.index
+    blocks = spatial_blocks(positions(evidence.zones[["x_metres", "y_metres"]], zones), BLOCKS)
     folds = []
     for block in np.unique(blocks):
-        seen = land_use.drop(zones[blocks == block], errors="ignore")
-        folds.append(prototypes.named_shares(clustered, seen, settings)[blocks == block])
+        held_out = zones[blocks == block]
+        seen = evidence.land_use.drop(held_out, errors="ignore")
+        shares = _shares(replace(evidence, land_use=seen if len(seen) else None), model)
+        folds.append(shares[shares.index.isin(held_out)])
     return pd.concat(folds).fillna(0.0).sort_index()
-
-
-def as_published(shares: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
-    """Shares by found name, under the names and divisions of the prototypes in `found`."""
-    parts = found.assign(found_as=found["found_as"].map(naming.without_number))
-    part = parts["membership"] / parts.groupby(["zone_id", "found_as"])["membership"].transform(
-        "sum"
-    )
-    whole = shares.stack().reindex(
-        pd.MultiIndex.from_frame(parts[["zone_id", "found_as"]]), fill_value=0.0
-    )
-    return (part * whole.to_numpy()).groupby([parts["zone_id"], parts["function"]]).sum().unstack()
 
 
 def blocked_scores(
@@ -78,11 +66,12 @@ def blocked_scores(
 
 
 def baselines(
-    clustered: Clustered, land_use: pd.DataFrame, centres: pd.DataFrame, settings: Naming
+    found: pd.DataFrame, data: ZoneData, land_use: pd.DataFrame, centres: pd.DataFrame
 ) -> pd.DataFrame:
-    data = clustered.data
+    """The memberships that were `found`, beside simpler predictors of the same zones."""
+    data = data.only(found.index)
     inputs = {
-        "memberships": _without_land_use(clustered, settings)[0],
+        "memberships": found,
         "location": centres.loc[data.zones],
         "city_mean": pd.DataFrame({"constant": 0.0}, data.zones),
     }
@@ -95,10 +84,10 @@ def baselines(
     )
 
 
-def ablation(
-    data: ZoneData, land_use: pd.DataFrame, centres: pd.DataFrame, model: ZoneModel
-) -> pd.DataFrame:
+def ablation(data: ZoneData, evidence: Evidence, model: ZoneModel) -> pd.DataFrame:
     """The method with all features, without each, and with each alone (Hu et al., figure 8)."""
+    land_use, centres = evidence.land_use, evidence.zones[["x_metres", "y_metres"]]
+    assert land_use is not None
     used = [name for name in features.available(data) if getattr(model.features, name)]
     dropped: dict[str, list[str]] = {"all": []}
     dropped |= {f"without_{name}": [name] for name in used}
@@ -108,22 +97,27 @@ def ablation(
     for variant, names in dropped.items():
         weights = model.features.model_copy(update=dict.fromkeys(names, 0.0))
         try:
-            clustered = zone_method.cluster_zones(data, weights, settings, model.seed)
-            memberships, shares = _without_land_use(clustered, model.naming)
-            scores = blocked_scores(memberships, land_use, centres)
+            found = memberships.find(
+                data, weights, settings, model.naming.max_prototypes, model.seed
+            )
+            scores = blocked_scores(found, land_use, centres)
         except NoResultError as error:
             if variant == "all":
                 raise
             tables.append(pd.DataFrame({"features": [variant], "note": str(error)}))
         else:
+            shares = _shares(replace(evidence, land_use=None, memberships=found), model)
             named_r = scores["land_use"].map(pearson_r_by_column(shares, land_use))
             tables.append(scores.assign(features=variant, named_r=named_r, note=None))
     return pd.concat(tables)
 
 
-def _without_land_use(clustered: Clustered, settings: Naming) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Memberships and shares that land use had no hand in."""
-    found = prototypes.find(clustered, None, settings)
-    shares = found.groupby(["zone_id", "function"], as_index=False)["membership"].sum()
-    memberships = found.pivot(index="zone_id", columns="prototype", values="membership")
-    return memberships, wide(shares, "zone_id", "membership")
+def _shares(evidence: Evidence, model: ZoneModel) -> pd.DataFrame:
+    """Zones × functions, under the names that are published."""
+    names = model.naming.names
+    shares = fit(evidence, model.shares).apply(evidence.trips).shares
+    if model.naming.split or evidence.memberships is None:
+        return shares.T.groupby(lambda function: names.get(function, function)).sum().T
+    functions = prototypes.functions_of(evidence.memberships, shares, evidence.land_use)
+    own = {number: names.get(str(number)) or names.get(f, f) for number, f in functions.items()}
+    return evidence.memberships.T.groupby(own).sum().T

@@ -85,3 +85,19 @@ def test_zones_with_the_same_topics_embed_together():
     tokens = [" ".join(rng.choice(topics[GROUP[zone]], 6)) for zone in zones]
     posts = pd.DataFrame({"zone_id": np.array(ZONES)[zones], "tokens": tokens})
     assert separation(semantics.embed(posts, Semantics(), seed=0)) > 0.5
+
+
+def test_with_the_strongest_edges_alone_weak_ties_count_for_nothing_and_no_zone_is_lost():
+    def flows(weak):
+        # The even zones are a hundred times as busy, so the city's heaviest edges are all theirs.
+        pairs = itertools.permutations(range(20), 2)
+        rows = [
+            (ZONES[a], ZONES[b], (5000, 50)[GROUP[a]] if GROUP[a] == GROUP[b] else weak)
+            for a, b in pairs
+        ]
+        return pd.DataFrame(rows, columns=["origin_zone_id", "destination_zone_id", "trips"])
+
+    settings = Mobility(walks=4, strongest=0.1)
+    vectors = mobility.embed(flows(1), settings, seed=0)
+    assert list(vectors.index) == ZONES
+    assert vectors.equals(mobility.embed(flows(40), settings, seed=0))

@@ -72,12 +72,12 @@ print(*(module_fingerprint(f"mixfunc_assets.defs.{name}") for name in sys.argv[1
     ("edited", "stale"),
     [
         ("report/templates/report.css", {"publishing"}),
-        ("features/tcn.py", {"zone_method"}),
+        ("features/tcn.py", {"zone_clustering"}),
         ("features/text/words/en/adverts.txt", {"months"}),
     ],
 )
 def test_an_edit_changes_the_version_of_the_assets_that_use_it(tmp_path, edited, stale):
-    groups = ["publishing", "zone_method", "months"]
+    groups = ["publishing", "zone_clustering", "months"]
     for folder in (PACKAGE, DBT_PROJECT):
         shutil.copytree(folder, tmp_path / folder.name)
 
@@ -90,4 +90,4 @@ def test_an_edit_changes_the_version_of_the_assets_that_use_it(tmp_path, edited,
         file.write("\n")
     changed = {g for g, old, new in zip(groups, before, versions(), strict=True) if old != new}
     assert stale <= changed
-    assert ("zone_method" in changed) == (stale != {"publishing"})
+    assert ("zone_clustering" in changed) == (stale != {"publishing"})

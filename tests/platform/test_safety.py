@@ -106,7 +106,11 @@ def test_a_disk_that_takes_no_more_leaves_the_results_whole(city):
         ),
         ('files = "zones.geojson"', 'files = "zones.geojson"\ncrs = "EPSG:32633"', "inside"),
         ("intervals =", "interval =", 'Did you mean "intervals"?'),
-        ("k = 5,", "k = 5, fuzziness = 9,", "Lower fuzziness under [model.clustering]"),
+        (
+            "clustering = {",
+            "naming = { split = false }\nclustering = { fuzziness = 9,",
+            "Lower fuzziness under [model.clustering]",
+        ),
     ],
 )
 def test_bad_input_gets_one_message_and_changes_no_result(city, old, new, message):

@@ -11,8 +11,8 @@ validation_land_use:
   columns:
     function: &zone_function [varchar, The zone function.]
     land_use: &land_use [varchar, The class of land use.]
-    pearson_r: [double, "Out of fold: each of 8 spatial blocks is named from the land use of the others."]
-    pearson_r_in_sample: [double, "Of the published shares. It flatters, since land use helped to name them."]
+    pearson_r: [double, "Out of fold: the shares of each of 8 spatial blocks come from a fit to the land use of the others."]
+    pearson_r_in_sample: [double, "Of the published shares. It flatters, since land use is part of their evidence."]
     zones: &zones [integer, Zones compared.]
     effective_places: &effective [double, "How many independent places they are worth, given that neighbours are alike."]
     p_value: &p [double, "Two-sided, if the places were independent."]
@@ -32,7 +32,7 @@ validation_ablation:
   columns:
     features: [varchar, "`all`, `without_…` or `only_…`."]
     land_use: *land_use
-    named_r: [double, Pearson's r with the share of the same name; null if none has that name.]
+    named_r: [double, "Pearson's r with the share of the same name, when the prototypes come from these features; null if none has that name."]
     blocked_r: *blocked
     mean_absolute_error: *error
     note: [varchar, "Why these features gave no result, if so."]

@@ -18,16 +18,16 @@ zone_embeddings:
     vector: ["float[]", The zone's vector. Only those of one feature and one run can be compared.]
 
 prototypes:
-  description: One row per cluster of zones.
+  description: "One row per cluster of zones with like activity, named after the function that sets them apart."
   columns:
-    prototype: &prototype [varchar, "The prototype's number, from the largest function's down."]
+    prototype: &prototype [varchar, "The prototype's number, from the largest down."]
     function: &function [varchar, The function.]
-    named_by: [varchar, "`land_use`, `rhythm`, `verbs`, `user` or `nothing`."]
-    evidence: [varchar, Why it has this name.]
+    named_by: [varchar, "`land_use`, `rhythm`, `verbs` or `map`: the evidence that speaks most for the name. Or `user`."]
+    evidence: [varchar, "What is in its zones, how their week differs, and examples."]
     mean_membership: [double, Its mean membership over the modelled zones.]
 
 zone_memberships:
-  description: One row per modelled zone and prototype.
+  description: "One row per prototype and modelled zone with enough trips, or enough posts in a city without trips."
   columns:
     zone_id: *zone
     prototype: *prototype

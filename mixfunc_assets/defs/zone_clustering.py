@@ -1,0 +1,117 @@
+"""Which zones are alike (Hu et al.). torch and gensim are imported by the steps that need them."""
+
+import dagster as dg
+import pandas as pd
+from dagster import ResourceParam as Resource
+
+from mixfunc_assets.defs.left_out import or_left_out
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.models import memberships, zone_method
+from mixfunc_assets.models.clustering import COLLAPSED
+from mixfunc_assets.models.features import as_table, published_vectors
+from mixfunc_assets.models.zone_data import ZoneData
+from mixfunc_assets.settings.model import (
+    Clustering,
+    Dynamics,
+    Evidence,
+    Features,
+    Mobility,
+    Naming,
+    Semantics,
+)
+from mixfunc_assets.store.database import Database
+
+
+@dg.asset(kinds={"pytorch"})
+@or_left_out
+def dynamics_embeddings(
+    all_zone_hours: pd.DataFrame,
+    zone_evidence: pd.DataFrame,
+    evidence: Resource[Evidence],
+    dynamics: Resource[Dynamics],
+    seed: Resource[int],
+) -> pd.DataFrame:
+    """One row per zone: its weekly rhythm, as a TCN encodes it."""
+    from mixfunc_assets.features.dynamics import embed
+
+    flows = all_zone_hours[all_zone_hours["zone_id"].isin(_with_trips(zone_evidence, evidence))]
+    return as_table("dynamics", embed(flows, dynamics, seed))
+
+
+@dg.asset(kinds={"gensim"})
+@or_left_out
+def mobility_embeddings(
+    all_od_flows: pd.DataFrame, mobility: Resource[Mobility], seed: Resource[int]
+) -> pd.DataFrame:
+    """One row per zone: its place in the network of trips."""
+    from mixfunc_assets.features.mobility import embed
+
+    return as_table("mobility", embed(all_od_flows, mobility, seed))
+
+
+@dg.asset(kinds={"gensim"})
+@or_left_out
+def semantics_embeddings(
+    post_sample: pd.DataFrame, semantics: Resource[Semantics], seed: Resource[int]
+) -> pd.DataFrame:
+    """One row per zone: what its posts are about."""
+    from mixfunc_assets.features.semantics import embed
+
+    return as_table("semantics", embed(post_sample, semantics, seed))
+
+
+@dg.asset
+@or_left_out
+def zone_vectors(
+    zone_profiles: pd.DataFrame,
+    dynamics_embeddings: pd.DataFrame | None,
+    mobility_embeddings: pd.DataFrame | None,
+    semantics_embeddings: pd.DataFrame | None,
+) -> pd.DataFrame:
+    """One row per zone with enough data, and embedding that the city's data allows."""
+    tables = [dynamics_embeddings, mobility_embeddings, semantics_embeddings]
+    if not (learned := [table for table in tables if table is not None]):
+        raise NoResultError("There is too little data to learn any embedding of the zones.")
+    vectors = pd.concat(learned)
+    return vectors[vectors["zone_id"].isin(zone_profiles["zone_id"])]
+
+
+@dg.asset
+@or_left_out
+def zone_embeddings(
+    zone_profiles: pd.DataFrame, zone_vectors: pd.DataFrame, city_week: pd.DataFrame
+) -> pd.DataFrame:
+    return published_vectors(ZoneData.of(zone_profiles, zone_vectors, city_week))
+
+
+@dg.asset(kinds={"scikitlearn"})
+@or_left_out
+def zone_memberships(
+    zone_profiles: pd.DataFrame,
+    zone_vectors: pd.DataFrame,
+    zone_observations: pd.DataFrame,
+    city_week: pd.DataFrame,
+    features: Resource[Features],
+    clustering: Resource[Clustering],
+    naming: Resource[Naming],
+    seed: Resource[int],
+) -> pd.DataFrame:
+    # Clustering finds groups in anything, so it takes only what the model has found reliable.
+    if "unused" in zone_observations:
+        raise NoResultError(zone_observations["unused"].iloc[0])
+    data = ZoneData.of(zone_profiles, zone_vectors, city_week)
+    found = memberships.find(data, features, clustering, naming.max_prototypes, seed)
+    return found.stack().rename("membership").reset_index()
+
+
+@dg.asset_check(asset=zone_memberships)
+def clustering_has_not_collapsed(database: Resource[Database]) -> dg.AssetCheckResult:
+    reason = database.reasons().get("zone_memberships")
+    return dg.AssetCheckResult(passed=COLLAPSED not in (reason or ""), description=reason)
+
+
+def _with_trips(zone_evidence: pd.DataFrame, settings: Evidence) -> pd.Series:
+    zones = zone_method.zones_to_model(zone_evidence, settings)
+    if not zones["has_trips"].any():
+        raise NoResultError(f"Too few zones have {settings.min_trip_ends:,} trip ends.")
+    return zones.loc[zones["has_trips"], "zone_id"]
