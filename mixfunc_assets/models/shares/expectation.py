@@ -14,8 +14,8 @@ TRACE = 1e-6
 _HOMES_AND_WORK = ["residential", "commercial"]
 # These are in use as ground, not as floors.
 _OPEN_GROUND = ["outdoor", "transport"]
-# Floor per ground on a mapped site, against that of ordinary land. Stadiums and works are low.
-_SITE_FLOORS = {"recreational": 0.3, "industrial": 0.8, "public": 1.2}
+# Floor per ground, against `plot_ratio`. Stadiums are low, and unnamed ground holds the streets.
+_SITE_FLOORS = {"recreational": 0.3, "public": 1.2, "unknown": 0.75}
 # `plot_ratio` holds at so much floor of mapped shops per built ground.
 _USUAL_SHOP_FLOOR = 0.05
 # A map that misses a zone's few shops, or bars, should not make it the emptiest in the city.

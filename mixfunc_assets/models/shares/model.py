@@ -20,9 +20,10 @@ _HALF_A_SAY = 500
 _LEAST_MISFIT = 0.01
 # The verbs of a function are so many times as common where it is, and without trips worth so many.
 _VERB_LIFT, _MOST_VERBS = 4, 30
-# A terminal, an airport say: its log odds of transport, their doubt, and those of being one.
-_TERMINAL = (0.5, 0.7)
-_TERMINAL_LOG_ODDS = -9
+# Without a map, a zone may be mostly an airport or a park. These are the log odds that it is,
+# and then the log odds of that function in it and their doubt.
+_SINGULAR = {"transport": -9, "outdoor": -9}
+_SINGULAR_SHARE = (0.5, 0.7)
 
 
 @dataclass(frozen=True)
@@ -45,25 +46,18 @@ class Fitted:
     most_trips: float
     hours_alone: float
     verbs: list[Counts]
-    # The zones of which nothing else tells whether they are a terminal.
-    may_be_terminal: np.ndarray
+    # By function in `_SINGULAR`, the zones of which no map or land use tells whether they have it.
+    untold: dict[str, np.ndarray]
 
     def apply(self, trips: np.ndarray | None) -> Estimate:
         """The shares, given any trips as zones × (departures, arrivals) × hours of the week."""
         counts = self.counts(trips)
-        priors = [self.prior]
-        if trips is not None and self.may_be_terminal.any():
-            at, mean, deviation = (
-                self.functions.get_loc("transport"),
-                self.prior.mean.copy(),
-                self.prior.deviation.copy(),
-            )
-            mean[:, at], deviation[:, at] = _TERMINAL
-            priors.append(replace(self.prior, mean=mean, deviation=deviation))
+        priors, odds = [self.prior], [np.zeros(len(self.zones))]
+        for function, is_untold in self.untold.items() if trips is not None else ():
+            priors.append(self.prior.expecting(self.functions.get_loc(function), *_SINGULAR_SHARE))
+            odds.append(np.where(is_untold, _SINGULAR[function], -np.inf))
         found = [(prior, solve(prior, counts, prior.mean, _FINAL_STEPS)) for prior in priors]
-        chances = np.array([posterior.log_evidence for _, posterior in found])
-        chances[1:] += np.where(self.may_be_terminal, _TERMINAL_LOG_ODDS, -np.inf)
-        chances = softmax(chances, axis=0)[:, :, None]
+        chances = softmax(np.add(odds, [own.log_evidence for _, own in found]), axis=0)[:, :, None]
         each = np.array([prior.shares(posterior.log_odds) for prior, posterior in found])
         within = np.array([posterior.variance(prior) for prior, posterior in found])
         shares = (chances * each).sum(axis=0)
@@ -100,12 +94,14 @@ def fit(evidence: Evidence, settings: Shares) -> Fitted:
     prior = Prior(
         expected.named.to_numpy(), np.log(rest), doubt + 0 * rest, shapes.trips_per_space(functions)
     )
-    is_open = (
-        ~evidence.covers("map")
-        & (
-            expected.rest.get("transport", pd.Series(1.0, evidence.zones.index)) < 100 * TRACE
-        ).to_numpy()
-    )
+    untold = {
+        function: is_untold
+        for function in functions.intersection(list(_SINGULAR))
+        if (
+            is_untold := ~evidence.covers("map")
+            & (expected.rest[function].to_numpy() < 100 * TRACE)
+        ).any()
+    }
     model = Fitted(
         evidence.zones.index,
         functions,
@@ -120,7 +116,7 @@ def fit(evidence: Evidence, settings: Shares) -> Fitted:
             prior,
             _MOST_VERBS if evidence.trips is None else settings.verbs_worth,
         ),
-        is_open,
+        untold,
     )
     if evidence.trips is None:
         return model

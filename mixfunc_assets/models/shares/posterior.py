@@ -1,7 +1,7 @@
 """Each zone's most probable shares and the doubt about them, by Fisher's scoring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import softmax
@@ -29,6 +29,14 @@ class Prior:
     mean: np.ndarray
     deviation: np.ndarray
     trips_per_space: np.ndarray
+
+    def expecting(self, function: int, mean: float, deviation: float) -> "Prior":
+        is_it = np.arange(self.mean.shape[1]) == function
+        return replace(
+            self,
+            mean=np.where(is_it, mean, self.mean),
+            deviation=np.where(is_it, deviation, self.deviation),
+        )
 
     def shares(self, log_odds: np.ndarray) -> np.ndarray:
         return np.asarray(self.named + self.unnamed * softmax(log_odds, axis=1))
