@@ -102,22 +102,22 @@ class Clustering(Fuzzy, frozen=True):
 class Shares(Section, frozen=True):
     """The zone model. benchmarks/parameters.py chose the defaults."""
 
-    usual_commercial: float = Field(0.24, gt=0, lt=1)
-    usual_recreational: float = Field(0.035, gt=0, lt=1)
-    busy_zones: NonNegativeFloat = 0.5
-    mapped_shops: NonNegativeFloat = 0.7
-    mapped_nightlife: NonNegativeFloat = 0.45
-    plot_ratio: PositiveFloat = 1.8
+    usual_commercial: float = Field(0.22, gt=0, lt=1)
+    usual_recreational: float = Field(0.06, gt=0, lt=1)
+    busy_zones: NonNegativeFloat = 0.95
+    mapped_shops: NonNegativeFloat = 0.85
+    mapped_nightlife: NonNegativeFloat = 0.35
+    plot_ratio: PositiveFloat = 2.2
     map_trust: float = Field(0.85, ge=0, lt=1)
     land_use_trust: float = Field(0.5, ge=0, lt=1)
-    doubt: PositiveFloat = 0.9
-    doubt_of_nightlife: PositiveFloat = 0.6
-    neighbours: float = Field(0.7, ge=0, lt=1)
+    doubt: PositiveFloat = 1.3
+    doubt_of_nightlife: PositiveFloat = 0.4
+    neighbours: float = Field(0.6, ge=0, lt=1)
     prototypes: Share = 0.25
-    contrast: PositiveFloat = 2.4
-    hours_alone: Share = 0.22
-    week_worth: PositiveFloat = 10
-    verbs_worth: NonNegativeFloat = 3
+    contrast: PositiveFloat = 1.4
+    hours_alone: Share = 0.14
+    week_worth: PositiveFloat = 9
+    verbs_worth: NonNegativeFloat = 1.5
 
 
 class Naming(Section, frozen=True):

@@ -7,7 +7,8 @@ import pandas as pd
 from scipy import stats
 
 from mixfunc_assets.models.shares.evidence import Evidence
-from mixfunc_assets.models.shares.model import Estimate, fit
+from mixfunc_assets.models.shares.fitting import fit
+from mixfunc_assets.models.shares.model import Estimate
 from mixfunc_assets.models.tables import long
 from mixfunc_assets.settings.model import Shares
 

@@ -1,0 +1,92 @@
+"""Fitting the model to a city."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mixfunc_assets.models.shares import exact_mixtures, neighbours, shapes
+from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.models.shares.expectation import TRACE, expect
+from mixfunc_assets.models.shares.model import SINGULAR, Fitted
+from mixfunc_assets.models.shares.posterior import Counts, Prior, solve
+from mixfunc_assets.settings.model import Shares
+
+_ROUNDS = 10
+# The verbs of a function are so many times as common where it is, and without trips worth so many.
+_VERB_LIFT, _MOST_VERBS = 4, 30
+
+
+def fit(evidence: Evidence, settings: Shares) -> Fitted:
+    model = _from_outlines(evidence, settings)
+    if evidence.trips is None:
+        return model
+    model = _adapted(model, evidence, evidence.trips, settings)
+    return exact_mixtures.fit(model, evidence.trips, settings.doubt) or model
+
+
+def _from_outlines(evidence: Evidence, settings: Shares) -> Fitted:
+    expected = expect(evidence, settings)
+    functions, rest = expected.rest.columns, expected.rest.to_numpy()
+    doubt = np.where(functions == "recreational", settings.doubt_of_nightlife, settings.doubt)
+    rates = shapes.trips_per_space(functions)
+    prior = Prior(expected.named.to_numpy(), np.log(rest), doubt + 0 * rest, rates)
+    untold = {
+        function: ~evidence.covers("map") & (expected.rest[function].to_numpy() < 100 * TRACE)
+        for function in functions.intersection(list(SINGULAR))
+    }
+    most_verbs = _MOST_VERBS if evidence.trips is None else settings.verbs_worth
+    return Fitted(
+        evidence.zones.index,
+        functions,
+        evidence.week,
+        prior,
+        np.exp(shapes.outlines(functions, evidence.week)),
+        0.0,
+        settings.week_worth,
+        settings.hours_alone,
+        _verbs(evidence.posts, functions, prior, most_verbs),
+        {function: zones for function, zones in untold.items() if zones.any()},
+    )
+
+
+def _adapted(model: Fitted, evidence: Evidence, trips: np.ndarray, settings: Shares) -> Fitted:
+    """Learn the city's clock, its contrast, its misfit, and what neighbours say of each zone."""
+    prior, pooled = model.prior, evidence.week.pool(trips)
+    weeks, ends = shapes.per_direction(pooled), shapes.trip_ends(pooled)
+    say = shapes.say(ends)
+    clock = observed = np.average(weeks, axis=0, weights=say)
+    contrast = np.clip(settings.contrast * shapes.spread(weeks, ends, evidence.week), 0.3, 3)
+    # Airports and nights out stand out in any feed, so they follow its contrast only halfway.
+    follows = np.where(model.functions.isin(["recreational", "transport", "outdoor"]), 0.5, 1)
+    lifts = model.templates ** (contrast**follows)[:, None, None]
+    if (taught := evidence.covers("land_use") & (evidence.trust_in_land_use() > 0)).any():
+        activity = prior.activity(prior.mean)[taught]
+        known = shapes.per_direction(lifts * clock)
+        lifts = shapes.learned(known, known, weeks[taught], activity, say[taught], rounds=30)
+        lifts /= clock + 1e-300
+
+    around, log_odds = neighbours.averager(evidence, say, settings.prototypes), prior.mean
+    for _ in range(_ROUNDS):
+        model = replace(model, templates=shapes.per_direction(lifts * clock))
+        log_odds = solve(model.prior, model.counts(trips), log_odds, 1).log_odds
+        fitted = np.tensordot(model.prior.activity(log_odds), model.templates, 1)
+        clock = clock * observed / (np.average(fitted, axis=0, weights=say) + 1e-300)
+        mean = prior.mean + settings.neighbours * around(log_odds - prior.mean)
+        misfit = shapes.misfit(weeks, fitted, ends)
+        model = replace(model, prior=replace(prior, mean=mean), misfit=misfit)
+    return model
+
+
+def _verbs(
+    posts: pd.DataFrame | None, functions: pd.Index, prior: Prior, most: float
+) -> list[Counts]:
+    if posts is None or not functions.isin(posts.columns).any():
+        return []
+    verbs = posts.sum(axis=1).to_numpy()
+    lifts = np.where(functions.to_numpy()[:, None] == posts.columns.to_numpy(), _VERB_LIFT, 1.0)
+    usual = np.average(prior.activity(prior.mean), axis=0, weights=verbs + 1e-9) @ lifts
+    templates = lifts * (posts.sum().to_numpy() + 1) / usual
+    observed = posts.to_numpy() / np.maximum(verbs, 1e-9)[:, None]
+    weight = verbs * most / (verbs + most + 1e-9)
+    return [Counts(observed, templates / templates.sum(axis=1, keepdims=True), weight)]
