@@ -13,7 +13,7 @@ from mixfunc_assets.features import rhythm
 from mixfunc_assets.models import features, memberships, prototypes
 from mixfunc_assets.models.blocks import spatial_blocks
 from mixfunc_assets.models.shares.evidence import Evidence
-from mixfunc_assets.models.shares.model import fit
+from mixfunc_assets.models.shares.fitting import fit
 from mixfunc_assets.models.zone_data import ZoneData
 from mixfunc_assets.settings.model import ZoneModel
 from mixfunc_assets.validation.correlation import pearson_r_by_column
