@@ -1,65 +1,73 @@
-"""How often the 90% intervals hold the large-sample share, over fresh draws of synthetic cities."""
+"""How often the 90% intervals hold the planted share, in synthetic cities of several kinds.
 
-import argparse
+The model's outlines made none of them. In a rough city, each zone also has habits of its own.
+"""
 
+import numpy as np
 import pandas as pd
-from harness import query, run, scratch
+import shapely
+from scipy.ndimage import gaussian_filter1d
 
-from mixfunc_assets.demo.city import write_city
 from mixfunc_assets.demo.plan import Plan
+from mixfunc_assets.demo.trips import rhythms
+from mixfunc_assets.models.shares import results
+from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.models.shares.week import Week
+from mixfunc_assets.settings.model import Shares
 
-# Plan, sources, and trips and posts per month.
-CITIES = {
-    "demo": (Plan.draw(), ("trips", "posts", "land_use"), 60_000, 1_500),
-    "thin": (Plan.draw(49, seed=7), ("trips",), 12_000, 0),
-    "no_land_use": (Plan.draw(81, seed=21), ("trips", "posts"), 40_000, 2_000),
-    "fewer_posts": (Plan.draw(72, seed=33), ("trips", "posts"), 45_000, 1_500),
-    "seventy_zones": (Plan.draw(70, seed=45), ("trips", "posts"), 50_000, 1_500),
-    # The method's constants were chosen on those above, and not on this one.
-    "held_out": (Plan.draw(60, seed=57), ("trips", "posts"), 40_000, 1_500),
+# Homes, work and nightlife in about the proportions of a real city, and the trips that they make.
+_USUAL, _TRIP_RATES = [2.5, 1, 0.3, 0, 0], [1, 2.5, 3, 1, 1]
+KINDS = {
+    "as the demo": {},
+    "few trips": {"trips": 500},
+    "many trips": {"trips": 30_000},
+    "with land use": {"lots": 100},
+    "rough": {"habits": 0.35},
+    "rough, with land use": {"habits": 0.35, "lots": 100},
+    "rough, usual functions": {"habits": 0.35, "prevalence": _USUAL, "rates": _TRIP_RATES},
+    "rough, usual functions, few trips": {
+        "habits": 0.35,
+        "prevalence": _USUAL,
+        "rates": _TRIP_RATES,
+        "trips": 250,
+    },
 }
-LARGE = 20
 
 
-def draw(name: str, seed: int, times: int) -> pd.DataFrame:
-    plan, sources, trips, posts = CITIES[name]
-    folder = scratch(f"intervals-{name}-{seed}")
-    if not (folder / "demo.toml").exists():
-        settings = write_city(
-            folder,
-            plan,
-            seed,
-            sources,
-            trips_per_month=trips * times,
-            posts_per_month=posts * times,
-        )
-        settings.write_text(f"{settings.read_text()}\n[model]\nseed = {seed}\n")
-    results = run(folder, name="demo.toml")
-    return query(
-        results,
-        "select *, departures + arrivals as ends from zone_functions join zones using (zone_id)",
+def draw(seed, trips=2800, lots=0, habits=0.0, prevalence=1, rates=1):
+    plan, rng = Plan.draw(70, seed), np.random.default_rng(seed)
+    truth = plan.truth() * prevalence
+    truth = truth.div(truth.sum(axis=1), axis=0)
+    weeks = np.einsum("z,zf,fdh->zdh", trips * plan.busyness, truth * rates, rhythms())
+    noise = gaussian_filter1d(rng.normal(size=(*weeks.shape[:2], 2, 24)), 2, mode="wrap")
+    noise = noise[:, :, [0, 0, 0, 0, 0, 1, 1]].reshape(weeks.shape) / noise.std()
+    zones = pd.DataFrame(plan.centres, truth.index, ["x_metres", "y_metres"])
+    evidence = Evidence(
+        zones.assign(area_km2=shapely.area(plan.outlines) / 1e6),
+        Week((False,) * 5 + (True,) * 2),
+        rng.poisson(weeks * np.exp(habits * noise)).astype(float),
+        land_use=0 * truth + rng.multinomial(lots, truth) / lots if lots else None,
     )
+    return evidence, truth
 
 
-def coverage(name: str, draws: int) -> dict[str, float]:
-    large = draw(name, 0, LARGE)
-    truth = large[["zone_id", "function", "share"]].rename(columns={"share": "truth"})
-    rows = pd.concat(draw(name, seed, 1) for seed in range(1, draws + 1)).merge(truth, how="left")
-    rows = rows.fillna({"truth": 0.0})
-    holds = rows["truth"].between(rows["share_low"], rows["share_high"])
-    width, is_thin = rows["share_high"] - rows["share_low"], rows["ends"] < rows["ends"].median()
+def coverage(evidence: Evidence, truth: pd.DataFrame) -> dict[str, float]:
+    rows = results.with_intervals(results.estimates(evidence, Shares()))
+    rows = rows.join(truth.stack().rename("truth"), ["zone_id", "function"], how="inner")
+    ends = rows["zone_id"].map(pd.Series(evidence.trips.sum(axis=(1, 2)), evidence.zones.index))
+    width, is_thin = rows["share_high"] - rows["share_low"], ends < ends.median()
     return {
-        "coverage": holds.mean(),
-        "coverage, thinner half": holds[is_thin].mean(),
+        "coverage": rows["truth"].between(rows["share_low"], rows["share_high"]).mean(),
+        "error": (rows["share"] - rows["truth"]).abs().mean(),
         "width, thinner half": width[is_thin].mean(),
         "width, busier half": width[~is_thin].mean(),
-        "width, large sample": (large["share_high"] - large["share_low"]).mean(),
+        "functions found": rows["function"].nunique(),
     }
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cities", nargs="*", default=list(CITIES))
-    parser.add_argument("--draws", type=int, default=4)
-    options = parser.parse_args()
-    print(pd.DataFrame({name: coverage(name, options.draws) for name in options.cities}).round(3))
+    table = {
+        kind: pd.DataFrame([coverage(*draw(seed, **own)) for seed in range(4)]).mean()
+        for kind, own in KINDS.items()
+    }
+    print(pd.DataFrame(table).T.round(2).to_string())

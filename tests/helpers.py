@@ -21,7 +21,6 @@ mobility = { walks = 4, walk_length = 10 }
 semantics = { epochs = 2 }
 clustering = { starts = 3, k = 5, repeats = 1 }
 verbs = { epochs = 2 }
-intervals = { draws = 2 }
 """
 
 

@@ -4,7 +4,7 @@ import difflib
 import zoneinfo
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import pydantic
 
@@ -23,6 +23,9 @@ def one_of(words: list[str]) -> str:
 
 
 class Section(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
+    # Keys that an earlier release took, and that no longer mean anything.
+    retired: ClassVar[tuple[str, ...]] = ()
+
     @pydantic.model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
@@ -31,7 +34,7 @@ class Section(pydantic.BaseModel, frozen=True, allow_inf_nan=False):
             for name, given in {key: value, **inner}.items():
                 if given in (UNKNOWN, [UNKNOWN]):
                     raise ValueError(f'{name} is still "{UNKNOWN}". See the TODO above it.')
-            if key not in cls.model_fields:
+            if key not in cls.model_fields and key not in cls.retired:
                 raise ValueError(f'unknown key "{key}". {suggest(key, cls.model_fields)}')
         return values
 

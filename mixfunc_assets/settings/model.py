@@ -1,7 +1,7 @@
 """`[model]`: a sub-table for each step. The defaults are the `recommended` preset."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import pydantic
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -121,15 +121,11 @@ class Shares(Section, frozen=True):
 
 
 class Naming(Section, frozen=True):
+    retired: ClassVar = ("straighten",)
+
     split: bool = True
     max_prototypes: int = Field(8, ge=2)
-    straighten: Share = 0.7
     names: dict[str, Annotated[str, Field(min_length=1)]] = {}
-
-
-class Intervals(Section, frozen=True):
-    draws: int = Field(16, ge=2)
-    retrainings: PositiveInt = 1
 
 
 class Verbs(Fuzzy, frozen=True):
@@ -214,6 +210,8 @@ PAPER: dict[str, dict[str, Any]] = {
 
 
 class Model(Section, frozen=True):
+    retired: ClassVar = ("intervals",)
+
     seed: int = Field(0, ge=0, lt=2**31)
     preset: Literal["recommended", "paper"] = "recommended"
     window_months: PositiveInt | None = None
@@ -231,7 +229,6 @@ class Model(Section, frozen=True):
     clustering: Clustering = Clustering()
     shares: Shares = Shares()
     naming: Naming = Naming()
-    intervals: Intervals = Intervals()
     verbs: Verbs = Verbs()
     imagery: Imagery = Imagery()
     fusion: Fusion = Fusion()

@@ -104,5 +104,5 @@ class Evidence:
         inputs = PCA(min(5, len(uses) // 4), svd_solver="covariance_eigh").fit_transform(activity)
         ridge = RidgeCV(0.1 * inputs.var(axis=0).sum() + 1e-12, store_cv_results=True)
         missed = ridge.fit(inputs, uses).cv_results_.reshape(uses.shape).mean(axis=0)
-        explained = (1 - missed / (uses.var() + 1e-12)).max()
+        explained = (1 - (missed + 1e-9) / (uses.var() + 1e-9)).max()
         return float(np.interp(np.sqrt(max(explained, 0)), _BORNE_OUT, (0, 1)))

@@ -13,9 +13,9 @@ from mixfunc_assets.models.shares.expectation import TRACE
 from mixfunc_assets.models.shares.model import Fitted
 from mixfunc_assets.models.shares.posterior import Prior, solve
 
-_MOST_MISFIT_LEFT = 0.125
-# Where the outlines miss by less, chance can hide what the learned shapes leave.
-_LEAST_MISFIT_TO_TELL = 0.1
+_MOST_MISFIT_LEFT = 0.1
+# Outlines that miss by less than this fit as well as in most real cities, and stay.
+_USUAL_MISFIT = 0.08
 # A shape is not needed if the misfit grows by less without it.
 _NEGLIGIBLE = 0.002
 _ROUNDS, _FEWEST_ZONES = 40, 20
@@ -24,12 +24,15 @@ _IF_NEEDED = ("outdoor", "transport", "recreational")
 
 def fit(outlined: Fitted, trips: np.ndarray, doubt: float) -> Fitted | None:
     """With as few shapes as explain the weeks, or None if no few shapes do."""
-    if outlined.misfit < _LEAST_MISFIT_TO_TELL or trips.any(axis=(1, 2)).sum() < _FEWEST_ZONES:
+    ends = trips.sum(axis=(1, 2))[trips.any(axis=(1, 2))]
+    if outlined.misfit < _USUAL_MISFIT or len(ends) < _FEWEST_ZONES:
         return None
     is_expected = outlined.prior.mean.max(axis=0) > np.log(1000 * TRACE)
     used = set(outlined.functions[is_expected | outlined.functions.isin(_IF_NEEDED)])
     best = _learned(outlined, trips, used, doubt)
-    if best.misfit > _MOST_MISFIT_LEFT * outlined.misfit:
+    # Two standard errors of a median of Pearson's statistics.
+    chance = 2.5 * np.sqrt(2 * best.templates[0].size / len(ends)) / np.median(ends)
+    if best.misfit + chance > _MOST_MISFIT_LEFT * outlined.misfit:
         return None
     while True:
         without = {
@@ -55,7 +58,7 @@ def _learned(outlined: Fitted, trips: np.ndarray, used: set[str], doubt: float) 
     log_odds = np.log(np.where(outlined.functions.isin(used), 1, TRACE)) + 0 * named
     prior = Prior(named, log_odds, doubt + 0 * named, np.ones(len(outlined.functions)))
     untold = {name: zones for name, zones in outlined.untold.items() if name not in used}
-    model = replace(outlined, prior=prior, hours_alone=1, verbs=[], untold=untold)
+    model = replace(outlined, prior=prior, hours_alone=1, untold=untold)
     pooled = model.week.pool(trips)
     weeks, ends = shapes.per_direction(pooled), shapes.trip_ends(pooled)
     for _ in range(_ROUNDS):

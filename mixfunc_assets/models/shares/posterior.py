@@ -66,9 +66,12 @@ class Posterior:
     log_evidence: np.ndarray
 
     def variance(self, prior: Prior) -> np.ndarray:
-        """Of each share."""
-        slopes = prior.slopes(self.log_odds)
-        return np.asarray((slopes * np.linalg.solve(self.precision, slopes.mT).mT).sum(axis=2))
+        """Of each share. Holding a function near its prior steadies it, but makes it no surer."""
+        slopes, stiffness = prior.slopes(self.log_odds), prior.deviation**-2.0
+        held = (stiffness - stiffness.min())[:, None] * np.eye(stiffness.shape[1])
+        return np.asarray(
+            (slopes * np.linalg.solve(self.precision - held, slopes.mT).mT).sum(axis=2)
+        )
 
 
 def solve(prior: Prior, counts: Sequence[Counts], start: np.ndarray, steps: int) -> Posterior:

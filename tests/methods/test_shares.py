@@ -1,0 +1,209 @@
+"""The zone model on synthetic cities, none of them made from its own outlines."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.ndimage import gaussian_filter1d
+
+from mixfunc_assets.demo.plan import Plan
+from mixfunc_assets.demo.trips import rhythms
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.models.shares import observations, results, week
+from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.models.shares.fitting import fit
+from mixfunc_assets.models.shares.shapes import standard_functions
+from mixfunc_assets.models.zone_data import ACTIVITIES
+from mixfunc_assets.settings.model import Model, Shares
+
+PLAN = Plan.draw(70, seed=3)
+ZONES = pd.DataFrame(PLAN.centres, PLAN.truth().index, ["x_metres", "y_metres"]).assign(
+    area_km2=0.5
+)
+WEEK = week.Week((False,) * 5 + (True,) * 2)
+HOUR = np.arange(168)
+
+
+def planted(*prevalence):
+    shares = PLAN.truth() * np.array(prevalence)
+    return shares.div(shares.sum(axis=1), axis=0)
+
+
+def city(truth, trips=3000, habits=0.0):
+    """With `habits`, each zone's week is bent in a way of its own, as real ones are."""
+    rng = np.random.default_rng(0)
+    rates = np.einsum("zf,fdh->zdh", truth, rhythms()) * np.reshape(trips, (-1, 1, 1))
+    bends = gaussian_filter1d(rng.normal(size=(len(truth), 2, 24)), 2, mode="wrap")
+    rates *= np.exp(habits * np.tile(bends / bends.std(), 7))
+    return Evidence(ZONES, WEEK, rng.poisson(rates).astype(float))
+
+
+USUAL = planted(2.5, 1, 0.3, 0, 0)
+ROUGH = city(USUAL, habits=0.3)
+
+
+def found(evidence, value="share"):
+    rows = results.with_intervals(results.estimates(evidence, Shares()))
+    return rows.pivot(index="zone_id", columns="function", values=value)
+
+
+def moved(first, second):
+    return first.sub(second, fill_value=0).abs().sum(axis=1).mean() / 2
+
+
+def mapped(zones=ZONES.index, **ground):
+    """A map on which the first of the zones has these shares of ground, and the others none."""
+    rows = pd.DataFrame(0.0, zones, [*standard_functions(), "unknown"]).assign(unknown=1.0)
+    for function, share in ground.items():
+        rows.loc[zones[0], [function, "unknown"]] += [share, -share]
+    rows = (5e5 * rows).rename_axis(columns="function").stack().rename("ground_m2").reset_index()
+    return rows.assign(place_m2=0.0, footprint_m2=0.0, floor_m2=0.0)
+
+
+def days_of(trips, seen=HOUR >= 0, weekend=None):
+    totals = trips.sum(axis=0)
+    hours = pd.DataFrame({"hour_of_week": HOUR, "departures": totals[0], "arrivals": totals[1]})
+    days = {"departure_days": 1 * seen, "arrival_days": 1 * seen, "stands_for_week": False}
+    return week.tell(hours, pd.DataFrame({"hour_of_week": HOUR} | days), weekend)
+
+
+@pytest.mark.parametrize(
+    "prevalence", [(1, 1, 1, 1, 1), (1, 1, 0, 0, 0), (1, 1, 1, 0, 0), (1, 1, 0, 0, 1)]
+)
+def test_exact_mixtures_give_their_functions_and_no_others(prevalence):
+    truth = planted(*prevalence).loc[:, np.array(prevalence) > 0]
+    shares = found(city(planted(*prevalence)))
+    assert set(shares) == set(truth)
+    assert (shares - truth).abs().mean().max() < 0.05
+
+
+def test_a_rough_city_shows_homes_and_work_and_nothing_that_rhythm_cannot_tell():
+    shares = found(ROUGH)
+    assert set(shares) == {"residential", "commercial", "recreational"}
+    assert (shares.corrwith(USUAL)[["residential", "commercial"]] > 0.85).all()
+    assert np.allclose(shares.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("function", ["transport", "outdoor"])
+def test_a_lone_airport_or_park_is_found_without_a_map(function):
+    truth = planted(1, 1, 0, 0, 0)
+    truth.loc["1"] = 1.0 * (truth.columns == function)
+    own = found(city(truth, 20_000))[function]
+    assert own["1"] > 0.6
+    assert own.drop("1").max() < 0.1
+
+
+@pytest.mark.parametrize("function", ["outdoor", "public", "industrial", "transport"])
+def test_a_map_names_what_rhythm_cannot(function):
+    own = found(replace(ROUGH, map=mapped(**{function: 0.9})))[function]
+    assert own["1"] > 0.7
+    assert own.drop("1").max() < 0.01
+
+
+def test_a_zone_beyond_the_map_gets_no_word_from_it():
+    rows = results.by_source(
+        results.estimates(replace(ROUGH, map=mapped(ZONES.index[:30], outdoor=0.5)), Shares())
+    )
+    assert set(rows.loc[rows["source"] == "map", "zone_id"]) == set(ZONES.index[:30])
+    weights = rows.drop_duplicates(["zone_id", "source"]).groupby("zone_id")["weight"].sum()
+    assert np.allclose(weights, 1)
+
+
+def test_a_map_alone_gives_shares_and_says_so():
+    estimates = results.estimates(Evidence(ZONES, WEEK, map=mapped(outdoor=0.9)), Shares())
+    assert "the map alone" in results.basis(estimates, ZONES.assign(unused=""))["basis"][0]
+    assert estimates.query("zone_id == '1' and function == 'outdoor'")["share"].min() > 0.7
+
+
+def test_land_use_in_the_users_own_words_names_zones_that_it_does_not_cover():
+    truth = PLAN.truth().set_axis(list("abcde"), axis=1)
+    shares = found(replace(city(PLAN.truth(), habits=0.2), land_use=truth[::2]))
+    assert list(shares) == list("abcde")
+    assert (shares.corrwith(truth[1::2]) > 0.7).all()
+
+
+def test_land_use_that_no_activity_follows_changes_nothing():
+    shuffled = USUAL.sample(frac=1, random_state=0).set_axis(USUAL.index)
+    assert moved(found(replace(ROUGH, land_use=shuffled)), found(ROUGH)) < 0.01
+
+
+def test_posts_alone_tell_the_functions_of_their_verbs():
+    truth = PLAN.truth().reindex(columns=list(ACTIVITIES), fill_value=0.0)
+    verbs = 0 * truth + np.random.default_rng(0).poisson(300 * (truth + 0.05))
+    assert (
+        found(Evidence(ZONES, WEEK, posts=verbs)).corrwith(PLAN.truth()).dropna() > 0.7
+    ).sum() == 5
+
+
+@pytest.mark.parametrize(
+    ("recorded", "most"), [(HOUR < 120, 0.1), ([[1], [0]], 0.2), ([[0], [1]], 0.2)]
+)
+def test_what_was_not_recorded_is_absent_and_not_zero(recorded, most):
+    assert moved(found(replace(ROUGH, trips=ROUGH.trips * recorded)), found(ROUGH)) < most
+
+
+def test_a_weekend_on_friday_and_saturday_is_recognised():
+    trips = np.roll(ROUGH.trips, -24, axis=2)
+    own = week.Week.of(days_of(trips))
+    assert np.flatnonzero(own.is_off).tolist() == [4, 5]
+    assert moved(found(replace(ROUGH, trips=trips, week=own)), found(ROUGH)) < 0.001
+
+
+def test_one_typical_day_gives_a_map():
+    day = np.tile(ROUGH.trips.reshape(-1, 2, 7, 24).mean(axis=2), 7)
+    shares = found(replace(ROUGH, trips=day, week=replace(WEEK, is_one_day=True)))
+    assert moved(shares, found(ROUGH)) < 0.1
+
+
+def test_sundays_alone_and_a_clock_without_pm_give_the_reason():
+    sundays = ROUGH.trips * (HOUR >= 144)
+    with pytest.raises(NoResultError, match="no working day"):
+        week.refuse_unreadable(sundays, days_of(sundays, HOUR >= 144))
+    mornings = ROUGH.trips @ np.eye(168)[HOUR - 12 * (HOUR % 24 > 12)]
+    with pytest.raises(NoResultError, match="AM and PM"):
+        week.refuse_unreadable(mornings, days_of(mornings))
+
+
+def test_zones_that_differ_only_by_chance_get_no_map():
+    trips = city(0 * USUAL + 0.2).trips
+    profiles = ZONES.reset_index().assign(has_trips=True, counts=list(trips.reshape(70, -1)))
+    with pytest.raises(NoResultError, match="Chance alone explains"):
+        observations.gather(ZONES.reset_index(), profiles, None, days_of(trips), None)
+
+
+def test_a_fitted_model_applies_to_other_trips_and_moves_only_the_zone_that_changed():
+    model, trips = fit(ROUGH, Shares()), ROUGH.trips.copy()
+    home, office = USUAL["residential"].argmax(), USUAL["commercial"].argmax()
+    trips[home] = trips[office]
+    change = (model.apply(trips).shares - model.apply(ROUGH.trips).shares)["commercial"]
+    assert change.iloc[home] > 0.3
+    assert np.allclose(np.delete(change, home), 0)
+
+
+@pytest.mark.parametrize(("truth", "habits"), [(PLAN.truth(), 0), (USUAL, 0.3)])
+def test_intervals_hold_the_planted_share_and_are_wider_where_trips_are_few(truth, habits):
+    evidence = city(truth, 3000 * PLAN.busyness, habits)
+    rows = results.with_intervals(results.estimates(evidence, Shares()))
+    rows = rows.join(truth.stack().rename("truth"), ["zone_id", "function"])
+    assert 0.8 < rows["truth"].between(rows["share_low"], rows["share_high"]).mean() < 0.97
+    # At the same shares, since a mixed zone is less sure than a pure one.
+    model = fit(evidence, Shares())
+    busy, thin = (model.apply(evidence.trips * scale).variance for scale in (1, 0.01))
+    assert thin.mean(axis=None) > 1.2 * busy.mean(axis=None)
+
+
+def test_intervals_widen_where_the_kinds_of_evidence_disagree():
+    estimates = results.estimates(replace(ROUGH, map=mapped()), Shares())
+    joint = estimates[estimates["source"] == results.ALL]
+    agreeing = pd.concat([joint, joint.assign(source="trips"), joint.assign(source="map")])
+    widths = [
+        results.with_intervals(own).eval("share_high - share_low") for own in (estimates, agreeing)
+    ]
+    assert (widths[0] > widths[1] - 0.001).all()
+    assert (widths[0] / widths[1]).max() > 1.2
+
+
+def test_settings_of_the_released_model_still_load():
+    old = Model(intervals={"draws": 4, "retrainings": 2}, naming={"straighten": 0.5})
+    assert old == Model()
