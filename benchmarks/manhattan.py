@@ -24,6 +24,7 @@ MODELS = {
     "auto k": 'clustering = { k = "auto" }',
     # The paper's 600 posts would leave a handful of zones.
     "paper": 'preset = "paper"\nevidence = { min_posts = 1 }',
+    "paper, seed 1": 'preset = "paper"\nevidence = { min_posts = 1 }\nseed = 1',
     "unbudgeted": "semantics = { max_posts = 0, posts_per_document = 1 }\n"
     "mobility = { max_steps = 0 }\ndynamics = { steps = 240 }",
 }
@@ -104,6 +105,7 @@ def land_use_scores(results) -> dict[str, object]:
     return scores | {
         "zones scored": len(truth),
         "prototypes": memberships.shape[1],
+        "r of the two most alike": round(np.triu(memberships.corr(), 1).max(), 2),
         "mean shares": found.mean().round(3).to_dict(),
     }
 

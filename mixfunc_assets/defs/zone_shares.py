@@ -88,7 +88,8 @@ def prototypes(
         zone_estimates,
         ZoneData.of(zone_profiles, days=city_week),
         zone_shapes.set_index("zone_id")["name"],
-        None if naming.split or land_use_shares is None else by_place(land_use_shares, "zone"),
+        None if land_use_shares is None else by_place(land_use_shares, "zone"),
+        naming.split,
     )
     return portraits.renamed(found, naming.names)
 

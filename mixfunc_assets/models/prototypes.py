@@ -12,23 +12,31 @@ from mixfunc_assets.models.zone_data import ZoneData
 
 # A function sets a prototype apart if its zones have this much more of it than the average zone.
 _SETS_APART = 0.05
+# The paper counts a whole membership for one function, which a few bars among homes do not deserve.
+_STANDS_FOR_THE_WHOLE = 1 / 3
 _FEWEST_ZONES_WITH_LAND_USE = 8
 _REMARKS, _EXAMPLES = 2, 3
 _NAMED_BY = {"trips": "rhythm", "posts": "verbs", "map": "map", "land_use": "land_use"}
 _ALONE = {"posts": "By their posts", "map": "By the map", "land_use": "By land use"}
 
 
-def functions_of(
-    memberships: pd.DataFrame, shares: pd.DataFrame, land_use: pd.DataFrame | None = None
-) -> pd.Series:
+def functions_of(memberships: pd.DataFrame, shares: pd.DataFrame, least: float = 0) -> pd.Series:
     """By prototype, the function that sets its zones apart, or failing that their largest.
 
-    With `land_use` it is the class that correlates best with its memberships, as in Hu et al.
+    Only a function that makes up the `least` share of them can set them apart.
     """
+    typical = _typical(memberships, shares)
+    excess = _excess(memberships, shares).where(typical >= least, 0)
+    return excess.idxmax(axis=1).where(excess.max(axis=1) >= _SETS_APART, typical.idxmax(axis=1))
+
+
+def functions_in_the_paper(
+    memberships: pd.DataFrame, shares: pd.DataFrame, land_use: pd.DataFrame | None
+) -> pd.Series:
+    """By prototype, the land use that correlates best with its memberships, if there is any."""
     if (uses := _enough(land_use, memberships)) is not None:
         return memberships.apply(uses.corrwith).idxmax()
-    typical, excess = _typical(memberships, shares), _excess(memberships, shares)
-    return excess.idxmax(axis=1).where(excess.max(axis=1) >= _SETS_APART, typical.idxmax(axis=1))
+    return functions_of(memberships, shares, _STANDS_FOR_THE_WHOLE)
 
 
 def describe(
@@ -36,36 +44,46 @@ def describe(
     estimates: pd.DataFrame,
     data: ZoneData,
     zone_names: pd.Series,
-    land_use: pd.DataFrame | None = None,
+    land_use: pd.DataFrame | None,
+    split: bool,
 ) -> pd.DataFrame:
     """One row per prototype. `estimates` is the table `zone_estimates`."""
-    by_source = {str(name): wide(rows, "zone_id") for name, rows in estimates.groupby("source")}
-    shares = by_source.pop(results.ALL)
-    functions, typical = functions_of(memberships, shares, land_use), _typical(memberships, shares)
-    city = shares.reindex(memberships.index).mean()
-    alone = {
-        source: own for source, own in by_source.items() if own.index.isin(memberships.index).any()
+    by_source = {
+        str(source): wide(rows, "zone_id")
+        for source, rows in estimates[estimates["zone_id"].isin(memberships.index)].groupby(
+            "source"
+        )
     }
-    excesses = {source: _excess(memberships, own) for source, own in alone.items()}
-    mixes = {source: _typical(memberships, own) for source, own in alone.items()}
-    is_by_land_use = _enough(land_use, memberships) is not None
-    data = data.only(memberships.index)
+    shares, data = by_source.pop(results.ALL), data.only(memberships.index)
+    if split:
+        functions = functions_of(memberships, shares)
+    else:
+        functions = functions_in_the_paper(memberships, shares, land_use)
+    is_by_land_use = not split and _enough(land_use, memberships) is not None
+    typical = _typical(memberships, shares)
+    mixes = {source: _typical(memberships, own) for source, own in by_source.items()}
+    excesses = {source: _excess(memberships, own) for source, own in by_source.items()}
     rows = []
     for prototype, own in memberships.items():
         function = functions[prototype]
-        votes = pd.Series({s: e.loc[prototype].get(function, -1) for s, e in excesses.items()})
-        source = "land_use" if is_by_land_use else votes.idxmax() if len(votes) else "trips"
+        # What the zones were clustered by has the say, unless some evidence sets them apart.
+        votes = {"trips" if data.led_by_trips else "posts": _SETS_APART}
+        for source, excess in excesses.items():
+            votes[source] = max(excess.loc[prototype].get(function, 0), votes.get(source, 0))
+        named_by = "land_use" if is_by_land_use else _NAMED_BY[max(votes, key=votes.__getitem__)]
         sentences = [
-            _mix(typical.loc[prototype], city, function),
+            _mix(typical.loc[prototype], shares.mean(), function),
             *(
-                f"{_ALONE[kind]} alone they are {_largest(mixes[kind].loc[prototype])}."
-                for kind in _ALONE
-                if kind in alone and len(alone) > 1
+                f"{words} alone they are {_largest(mixes[source].loc[prototype])}."
+                for source, words in _ALONE.items()
+                if len(mixes) > 1
+                and source in mixes
+                and excesses[source].loc[prototype].max() >= _SETS_APART
             ),
             *_rhythm(own.to_numpy(), data),
-            f"Examples: {'; '.join(zone_names[own.nlargest(_EXAMPLES).index])}.",
+            f"Typical zones: {'; '.join(zone_names[own.nlargest(_EXAMPLES).index])}.",
         ]
-        rows.append((prototype, function, _NAMED_BY[source], " ".join(sentences), own.mean()))
+        rows.append((prototype, function, named_by, " ".join(sentences), own.mean()))
     columns = ["prototype", "function", "named_by", "evidence", "mean_membership"]
     return pd.DataFrame(rows, columns=columns)
 
@@ -137,8 +155,12 @@ def _mix(own: pd.Series, city: pd.Series, function: str) -> str:
     text = f"Its zones are {_largest(own)}"
     if function not in own:
         return f"{text}."
-    if own[function] - city[function] < _SETS_APART and function == own.idxmax():
-        return f"{text}; no function sets them apart."
+    if own[function] - city[function] < _SETS_APART:
+        return (
+            f"{text}, much like the average zone."
+            if (own - city).max() < _SETS_APART
+            else f"{text}."
+        )
     both = f"{own[function]:.0%} here and {city[function]:.0%} in the average zone"
     return f"{text}. What sets them apart is {function}: {both}."
 

@@ -118,6 +118,6 @@ def _shares(evidence: Evidence, model: ZoneModel) -> pd.DataFrame:
     shares = fit(evidence, model.shares).apply(evidence.trips).shares
     if model.naming.split or evidence.memberships is None:
         return shares.T.groupby(lambda function: names.get(function, function)).sum().T
-    functions = prototypes.functions_of(evidence.memberships, shares, evidence.land_use)
+    functions = prototypes.functions_in_the_paper(evidence.memberships, shares, evidence.land_use)
     own = {number: names.get(str(number)) or names.get(f, f) for number, f in functions.items()}
     return evidence.memberships.T.groupby(own).sum().T

@@ -43,7 +43,9 @@ def describe(data, land_use=None, **sources):
     sources = {"all": TRUTH} | (sources or {"trips": TRUTH})
     rows = pd.concat(long(own, "zone_id").assign(source=name) for name, own in sources.items())
     found = cluster(data)
-    return found, prototypes.describe(found, rows, data, ZONES.to_series(), land_use)
+    return found, prototypes.describe(
+        found, rows, data, ZONES.to_series(), land_use, land_use is None
+    )
 
 
 def explained(found, function):
@@ -100,8 +102,10 @@ def test_auto_k_lands_near_the_number_of_planted_functions():
 
 def test_a_prototype_is_named_after_what_sets_it_apart_and_not_after_its_largest_share():
     found = pd.DataFrame(np.eye(3), columns=["1", "2", "3"])
-    shares = pd.DataFrame({"homes": [0.95, 0.65, 0.79], "bars": [0.05, 0.35, 0.21]})
+    shares = pd.DataFrame({"homes": [0.95, 0.75, 0.84], "bars": [0.05, 0.25, 0.16]})
     assert list(prototypes.functions_of(found, shares)) == ["homes", "bars", "homes"]
+    # The paper would count the whole of the second zone as bars.
+    assert set(prototypes.functions_in_the_paper(found, shares, None)) == {"homes"}
 
 
 def test_evidence_tells_the_rhythm_and_what_the_map_shows():

@@ -27,12 +27,18 @@ def test_each_planted_share_is_recovered(demo):
     assert (correlations >= 0.8).all(), correlations
 
 
-def test_shares_are_the_summed_memberships_and_add_up(demo):
-    summed = (
-        "(select zone_id, function, sum(membership) as share from zone_memberships "
-        "join prototypes using (prototype) group by all)"
+def test_the_most_typical_zone_of_a_prototype_is_rich_in_its_function(demo):
+    typical = query(
+        demo,
+        "select function, arg_max(zone_id, membership) as zone_id "
+        "from zone_memberships join prototypes using (prototype) group by prototype, function",
     )
-    pd.testing.assert_frame_equal(shares(demo), shares(demo, summed))
+    assert 4 <= len(typical) <= 8
+    for function, zone in typical.to_numpy():
+        assert planted(demo).at[zone, function] > planted(demo)[function].mean()
+
+
+def test_shares_add_up_and_lie_in_their_intervals(demo):
     assert np.allclose(shares(demo).sum(axis=1), 1)
     assert query(demo, "from zone_functions where not share between share_low and share_high").empty
 
