@@ -21,7 +21,7 @@ DBT_PROJECT = next(
 _CODE_ENDINGS = {".py", ".sql", ".yml", ".toml", ".txt", ".js", ".css", ".jinja"}
 # Whatever has a say in how files are read, located, tokenised or counted.
 READING_LIBRARIES = (
-    *("affine", "chardet", "duckdb", "geopandas", "h3", "numpy", "pandas", "pillow"),
+    *("affine", "chardet", "duckdb", "geopandas", "h3", "numpy", "osmium", "pandas", "pillow"),
     *("pyarrow", "pyogrio", "pyproj", "python-calamine", "rasterio", "rjieba", "shapely"),
     *("simplemma", "textblob", "nltk", "tzdata"),
 )

@@ -8,9 +8,22 @@ from mixfunc_assets.defs.left_out import or_left_out
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.sources import zone_outlines
 from mixfunc_assets.sources.maps import judging, space
 from mixfunc_assets.sources.maps.tags import TagTable
 from mixfunc_assets.store.ledger import Ledgers
+
+
+# After the findings, which say more about a misread map than that it lies outside the zones.
+@dg.asset(deps=["raw_map_features", "raw_zones", "source_findings"], kinds={"python", "parquet"})
+def map_features_files(
+    zones_rows: pd.DataFrame, stations: pd.DataFrame, ledgers: Resource[Ledgers]
+) -> dg.Output[pd.DataFrame]:
+    """One row per file and outcome. Only what lies around the zones is kept."""
+    [zones] = ledgers["zones"].sources
+    box = zone_outlines.surroundings(zones_rows, zones, stations)
+    rows, just_read = ledgers["map_features"].update(adapt=lambda source: source.clipped_to(box))
+    return dg.Output(rows, metadata={"files_read": len(just_read)})
 
 
 # Its files' keys cover its settings, so it does not depend on the raw files, as a new month does.

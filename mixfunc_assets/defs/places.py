@@ -8,6 +8,7 @@ from mixfunc_assets.onboarding.checking import doubts
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings import City
 from mixfunc_assets.settings.model import Grid
+from mixfunc_assets.settings.sources import Box
 from mixfunc_assets.sources import KINDS, station_places, zone_outlines
 from mixfunc_assets.store import paths
 from mixfunc_assets.store.folder import Warehouse
@@ -55,7 +56,7 @@ def zones_rows(zones_files: pd.DataFrame, ledgers: Resource[Ledgers]) -> pd.Data
     return zone_outlines.judge_rows(rows, has_ids="id" in settings.columns)
 
 
-@dg.asset(deps=["raw_zones"], op_tags=_FIRST)
+@dg.asset(deps=["raw_zones", "raw_map_features"], op_tags=_FIRST)
 def zone_shapes(
     zones_rows: pd.DataFrame,
     stations: pd.DataFrame,
@@ -64,7 +65,12 @@ def zone_shapes(
 ) -> pd.DataFrame:
     """One row per zone: its polygons as one valid shape in WGS84."""
     [settings] = ledgers["zones"].sources
-    outlines = zone_outlines.outlines(zones_rows, settings, stations)
+
+    def read_map(box: Box) -> pd.DataFrame:
+        files, _ = ledgers["map_features"].update(adapt=lambda source: source.clipped_to(box))
+        return ledgers["map_features"].undated_rows(files)
+
+    outlines = zone_outlines.outlines(zones_rows, settings, stations, read_map)
     return zone_outlines.merge(outlines, grid.cell_metres)
 
 

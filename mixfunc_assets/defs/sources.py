@@ -6,6 +6,7 @@ from dagster import ResourceParam as Resource
 
 from mixfunc_assets.defs.places import PLACES, files_asset
 from mixfunc_assets.reading.geography import Geography
+from mixfunc_assets.settings import City
 from mixfunc_assets.settings.model import Grid
 from mixfunc_assets.sources import KINDS, Layer, Undated, layers, traced_trips
 from mixfunc_assets.store import ledger, window
@@ -22,7 +23,9 @@ def trips_files(
     return dg.Output(rows, metadata={"files_read": len(just_read)})
 
 
-other_files = [files_asset(kind) for kind in KINDS if kind not in (*PLACES, "trips")]
+other_files = [
+    files_asset(kind) for kind in KINDS if kind not in (*PLACES, "trips", "map_features")
+]
 
 
 def _layer_assets(kind: str) -> list[dg.AssetsDefinition]:
@@ -77,6 +80,11 @@ def source_rows(**rows: pd.DataFrame) -> pd.DataFrame:
 
 
 @dg.asset
-def analysis_window(source_files: pd.DataFrame, pooling: Resource[window.Pooling]) -> pd.DataFrame:
+def analysis_window(
+    source_files: pd.DataFrame, pooling: Resource[window.Pooling], city: Resource[City]
+) -> pd.DataFrame:
     """One row: the months to pool, and the settings that the dbt models need."""
-    return pooling.row(window.last_month_with_data(source_files, bool(pooling.window_months)))
+    return pooling.row(
+        window.last_month_with_data(source_files, bool(pooling.window_months))
+        or city.city.months[-1]
+    )

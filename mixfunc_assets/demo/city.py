@@ -10,6 +10,7 @@ import shapely
 
 from mixfunc_assets import atomic
 from mixfunc_assets.demo.images import write_images
+from mixfunc_assets.demo.map import draw_features
 from mixfunc_assets.demo.plan import FUNCTIONS, Plan, choose
 from mixfunc_assets.demo.posts import draw_posts
 from mixfunc_assets.demo.trips import draw_trips
@@ -55,6 +56,12 @@ columns = { time = "time", lon = "lon", lat = "lat", text = "text" }
 [[street_images]]
 files = "street_images/index.csv"
 columns = { path = "file", point = "point", heading = "heading", lon = "lon", lat = "lat" }
+""",
+    "map_features": """
+[[map_features]]
+files = "map.csv"
+columns = { tag = "tag", name = "name", geometry = "geometry" }
+credit = "synthetic"
 """,
     "land_use": """
 [[land_use]]
@@ -112,6 +119,8 @@ def write_city(
         _draw_lots(plan, rng).to_csv(folder / "land_use.csv", index=False)
     if "street_images" in sources:
         write_images(folder / "street_images", plan, rng)
+    if "map_features" in sources:
+        draw_features(plan, rng).to_csv(folder / "map.csv", index=False)
     settings = folder / "demo.toml"
     settings.write_text(_ZONES + "".join(SECTIONS[kind] for kind in sources), encoding="utf-8")
     return settings

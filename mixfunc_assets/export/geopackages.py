@@ -15,9 +15,9 @@ _WAIT_SECONDS = 1
 _SHARE_SUFFIX = re.compile(r"(_low|_high)?(_share)*$")
 
 
-def write(layers: Mapping[str, gpd.GeoDataFrame], out: Path) -> None:
+def write(layers: Mapping[str, gpd.GeoDataFrame], out: Path, credits: str = "") -> None:
     if out.exists() and out.stat().st_size:
-        _update(layers, out)
+        _update(layers, out, credits)
         return
     for log in (Path(f"{out}-wal"), Path(f"{out}-journal")):
         if log.exists():
@@ -26,10 +26,10 @@ def write(layers: Mapping[str, gpd.GeoDataFrame], out: Path) -> None:
                 "Close the program that has it open, or choose another name."
             )
     with atomic.replacing(out) as draft:
-        _add(layers, draft)
+        _add(layers, draft, credits)
 
 
-def _update(layers: Mapping[str, gpd.GeoDataFrame], out: Path) -> None:
+def _update(layers: Mapping[str, gpd.GeoDataFrame], out: Path, credits: str) -> None:
     """Work on a copy, and let SQLite itself put that back in one transaction."""
     try:
         with (
@@ -44,7 +44,7 @@ def _update(layers: Mapping[str, gpd.GeoDataFrame], out: Path) -> None:
             draft = folder / "draft.gpkg"
             with closing(sqlite3.connect(draft)) as copy:
                 package.backup(copy)
-            _add(layers, draft)
+            _add(layers, draft, credits)
             with closing(sqlite3.connect(draft)) as copy:
                 # GDAL starts a new file in place of one that it cannot open.
                 if names - _layer_names(copy):
@@ -61,9 +61,10 @@ def _update(layers: Mapping[str, gpd.GeoDataFrame], out: Path) -> None:
         ) from None
 
 
-def _add(layers: Mapping[str, gpd.GeoDataFrame], path: Path) -> None:
+def _add(layers: Mapping[str, gpd.GeoDataFrame], path: Path, credits: str) -> None:
+    options = {"VERSION": "1.2", "DESCRIPTION": credits}
     for name, rows in layers.items():
-        rows.to_file(path, layer=name, driver="GPKG", promote_to_multi=True, VERSION="1.2")
+        rows.to_file(path, layer=name, driver="GPKG", promote_to_multi=True, **options)
 
 
 def _layer_names(package: sqlite3.Connection) -> set[str]:

@@ -23,11 +23,16 @@ def targets(out: Path) -> dict[str, Path]:
 def write(results: Results, out: Path) -> None:
     layers = {f"{unit}s": layer(results, unit) for unit in ("zone", "cell")}
     ending = out.suffix.lower()
+    described = {"DESCRIPTION": results.credits} if results.credits else {}
     if ending == ".xlsx":
         with atomic.replacing(out) as draft:
-            write_workbook({name: _without_outlines(rows) for name, rows in layers.items()}, draft)
+            write_workbook(
+                {name: _without_outlines(rows) for name, rows in layers.items()},
+                draft,
+                results.credits,
+            )
     elif ending == ".gpkg":
-        geopackages.write(layers, out)
+        geopackages.write(layers, out, results.credits)
     else:
         for name, path in targets(out).items():
             with atomic.replacing(path) as draft:
@@ -35,8 +40,11 @@ def write(results: Results, out: Path) -> None:
                     # Excel needs the byte-order mark to show Chinese.
                     draft.write_bytes(as_csv(_without_outlines(layers[name])).encode("utf-8-sig"))
                 elif ending == ".geojson":
-                    layers[name].to_file(draft, layer=name, driver="GeoJSON", RFC7946="YES")
+                    layers[name].to_file(
+                        draft, layer=name, driver="GeoJSON", RFC7946="YES", **described
+                    )
                 else:
+                    layers[name].attrs = {"credits": results.credits} if results.credits else {}
                     layers[name].to_parquet(draft)
 
 

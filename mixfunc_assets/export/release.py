@@ -10,6 +10,7 @@ import mixfunc_assets
 from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City
+from mixfunc_assets.sources.maps.credits import credits
 from mixfunc_assets.store import paths, publishing, swapping
 from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.dictionary import Table, published_tables
@@ -70,6 +71,8 @@ def _about(city: City, database: Database, left_out: Mapping[str, str]) -> dict[
     }
     if "zone_functions" not in left_out:
         facts["basis"] = database.read("zone_basis").iat[0, 0]
+    if credit := credits(city, database):
+        facts["credits"] = credit
     if "cell_functions" not in left_out:
         facts["fusion"] = _fusion(city, database, left_out)
     return facts

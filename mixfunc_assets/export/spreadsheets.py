@@ -20,9 +20,10 @@ def as_csv(table: pd.DataFrame) -> str:
     return str(table.astype(object).map(defused).rename(columns=defused).to_csv(index=False))
 
 
-def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
+def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path, credits: str = "") -> None:
     options = {"strings_to_formulas": False, "strings_to_urls": False}
     with pd.ExcelWriter(path, "xlsxwriter", engine_kwargs={"options": options}) as workbook:
+        workbook.book.set_properties({"comments": credits})
         for name, table in sheets.items():
             sheet = workbook.book.add_worksheet(name)
             # Without this, "{=A1}" would still become an array formula.

@@ -1,7 +1,7 @@
 """`mixfunc check`: how a sample of each source is read, and what is wrong with it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -17,9 +17,11 @@ from mixfunc_assets.reading.files import find_files, source_files
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.settings import City, Source
+from mixfunc_assets.settings.sources import Box
 from mixfunc_assets.sources import station_places
 from mixfunc_assets.sources import zone_outlines as zones
 from mixfunc_assets.sources.kind import Kind
+from mixfunc_assets.sources.map_features import MapFeatures
 from mixfunc_assets.sources.zones import Zones
 
 _ROWS_SHOWN = 3
@@ -38,10 +40,18 @@ _CHINESE_CLOCKS = (
 
 
 def read_zones(
-    settings: Zones, folder: Path, cell_metres: float = 500, stations: pd.DataFrame | None = None
+    settings: Zones,
+    folder: Path,
+    cell_metres: float = 500,
+    stations: pd.DataFrame | None = None,
+    maps: Sequence[MapFeatures] = (),
 ) -> Geography:
+    def read_map(box: Box) -> pd.DataFrame:
+        read = (_read_whole(source.clipped_to(box), folder) for source in maps)
+        return pd.concat(read, ignore_index=True)
+
     rows = zones.judge_rows(_read_whole(settings, folder), "id" in settings.columns)
-    outlines = zones.outlines(rows, settings, stations)
+    outlines = zones.outlines(rows, settings, stations, read_map)
     return Geography(zones.merge(outlines, cell_metres), cell_metres, stations)
 
 
@@ -72,7 +82,10 @@ def may_be_offset(geography: Geography, timezone: str | None) -> bool:
 def check_city(city: City) -> Iterator[Verdict]:
     folder = city.path.parent
     listed = (read_stations(own, folder) for own in city.sources if own.kind == "stations")
-    geography = read_zones(city.zones, folder, city.model.grid.cell_metres, next(listed, None))
+    maps = [source for source in city.sources if isinstance(source, MapFeatures)]
+    geography = read_zones(
+        city.zones, folder, city.model.grid.cell_metres, next(listed, None), maps
+    )
     west, south, east, north = antimeridian.extent(geography.shapes)
     extent = f"longitude {west:.3f} to {east:.3f}, latitude {south:.3f} to {north:.3f}"
     facts = [
@@ -131,9 +144,13 @@ def _check_source(source: Kind, geography: Geography, city: City, verdict: Verdi
     ]
 
     source.review(rows, samples, city.path.parent, verdict)
-    if source.crs is None and may_be_offset(geography, city.city.timezone):
+    if (
+        source.crs is None
+        and (source.columns or not isinstance(source, MapFeatures))
+        and may_be_offset(geography, city.city.timezone)
+    ):
         verdict.facts.append(_DATUM_FACT)
-    hidden = ["line", "geometry", "ends_before_start"]
+    hidden = ["line", "geometry", "ends_before_start", "is_far"]
     hidden += [name for name, role in source.roles.items() if role.is_private]
     verdict.rows = (
         rows.drop(columns=hidden, errors="ignore").dropna(axis=1, how="all").head(_ROWS_SHOWN)

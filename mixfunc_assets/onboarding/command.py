@@ -15,20 +15,21 @@ from mixfunc_assets.settings.base import known_timezone, one_of
 from mixfunc_assets.sources import Kind
 from mixfunc_assets.terminal import harmless
 
-Patterns = Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Files, or patterns.")]
-
 
 def init(arguments: list[str], kinds: Mapping[str, type[Kind]]) -> None:
     sections = [section for section in kinds if section != "zones"]
     command = update_wrapper(partial(_write_settings, kinds), _write_settings)
     # Typer takes its options from the signature.
     _, settings, zones, *others, _ = inspect.signature(_write_settings).parameters.values()
-    per_kind = [zones.replace(name=section, annotation=Patterns) for section in sections]
+    per_kind = [
+        zones.replace(name=section, annotation=_patterns(kinds[section])) for section in sections
+    ]
     command.__signature__ = inspect.Signature([settings, zones, *per_kind, *others])  # type: ignore[attr-defined]
 
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.command()(command)
-    app(_with_options_repeated(arguments, [*map(_option, sections)]), prog_name="mixfunc init")
+    options = [option for section in sections for option in _options(kinds[section])]
+    app(_with_options_repeated(arguments, options), prog_name="mixfunc init")
 
 
 def _write_settings(
@@ -46,7 +47,7 @@ def _write_settings(
         typer.Option(metavar="W S E N", help="In place of --zones."),
     ] = None,
     grid: Annotated[
-        Literal["square", "h3", "stations"] | None,
+        Literal["square", "h3", "roads", "stations"] | None,
         typer.Option(help="Make zones over the boundary or box, or around the stations."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite the settings file.")] = False,
@@ -61,11 +62,15 @@ def _write_settings(
         raise MixfuncError(f"{settings} exists. Use --force to overwrite it.")
     activities = [section for section, kind in kinds.items() if kind.is_activity]
     if not any(patterns[section] for section in activities):
-        raise MixfuncError(f"Give {one_of([*map(_option, activities)])}.")
+        raise MixfuncError(
+            f"Give {one_of([_options(kinds[section])[0] for section in activities])}."
+        )
     if not (zones or bbox or grid) and patterns.get("stations"):
         grid = "stations"
     if grid == "stations" and not patterns.get("stations"):
         raise MixfuncError("--grid stations needs --stations.")
+    if grid == "roads" and not patterns.get("map_features"):
+        raise MixfuncError("--grid roads needs --map.")
     if (zones and bbox) or not (zones or bbox or grid == "stations"):
         raise MixfuncError("Give either --zones or --bbox, or --stations with --grid stations.")
     if not timezone and sys.stdin.isatty():
@@ -84,8 +89,13 @@ def _write_settings(
     print(f"Wrote {settings}.{todo}\nNext: mixfunc check {settings}")
 
 
-def _option(section: str) -> str:
-    return "--" + section.replace("_", "-")
+def _options(kind: type[Kind]) -> list[str]:
+    return [*kind.other_options, "--" + kind.kind.replace("_", "-")]
+
+
+def _patterns(kind: type[Kind]) -> object:
+    option = typer.Option(*_options(kind), metavar="GLOB", help="Files, or patterns.")
+    return Annotated[list[str] | None, option]
 
 
 def _with_options_repeated(arguments: list[str], options: list[str]) -> list[str]:

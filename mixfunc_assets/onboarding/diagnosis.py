@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import shapely
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.guessing import clocks, names
@@ -116,12 +117,22 @@ def _places(sample: Sample, geography: Geography) -> Iterator[Finding]:
                 )
                 break
     found = inside(sample, geography)
-    if not explained and len(found) and not found.any():
+    if not explained and len(found) and not found.any() and not _surrounds(sample, geography):
         what = "zone ids" if source.zone_roles else "stations" if not sample.written else "points"
         yield Finding(
             f"none of its sampled {what} is in a zone. Check columns and crs under "
             f"{section} and [zones]."
         )
+
+
+def _surrounds(sample: Sample, geography: Geography) -> bool:
+    """A sample of a country's map may well miss the city."""
+    if sample.file.source.kind != "map_features":
+        return False
+    shapes = shapely.from_wkb(sample.rows["geometry"].to_numpy(object))
+    return bool(
+        shapely.intersects(shapely.box(*shapely.total_bounds(shapes)), geography.shapes).any()
+    )
 
 
 def _stations(sample: Sample, geography: Geography) -> Iterator[Finding]:

@@ -5,8 +5,10 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -33,7 +35,7 @@ from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.settings import Source
 from mixfunc_assets.settings.base import UNKNOWN
 from mixfunc_assets.settings.loading import validated
-from mixfunc_assets.sources import KINDS, Kind, Layer
+from mixfunc_assets.sources import KINDS, Classed, Kind
 from mixfunc_assets.sources.zones import Zones
 
 _STRAY_SHARE = 0.02
@@ -50,6 +52,7 @@ class Draft:
         self._timezone = timezone
         self._sources: list[str] = []
         self._months: set[str] = set()
+        self._has_times = False
         self._texts: list[str] = []
         self._geography: Geography | None = None
         # The zones are written last, since the trips decide which of their columns is the id.
@@ -99,6 +102,7 @@ class Draft:
 
     def add_source(self, section: str, patterns: Sequence[str]) -> None:
         kind, first = self._kinds[section], Path(patterns[0])
+        self._has_times |= bool(kind.time_role)
         takes_photos = kind.model_construct(files=list(patterns)).is_photo_folder
         if takes_photos and (first.is_dir() or is_photo(first)):
             self._add_section(kind, patterns, ["# Positions come from each photo's EXIF data."])
@@ -125,7 +129,7 @@ class Draft:
                 if section == "stations":
                     self._read_stations(kind, patterns, guess)
                 datums[name] = self._datum(kind, name, guess, batch)
-            if issubclass(kind, Layer) and (column := guess.column("class")):
+            if issubclass(kind, Classed) and (column := guess.column("class")):
                 group.classes.update(cells.text(batch.table[column]))
         if kind.is_single and len(groups) > 1:
             raise MixfuncError(
@@ -142,7 +146,7 @@ class Draft:
                 *datums[name],
                 *writing.columns(section, group.columns, group.guess, name),
             ]
-            if issubclass(kind, Layer):
+            if issubclass(kind, Classed) and "class" in group.columns:
                 body += writing.classes(kind, [value for value, _ in group.classes.most_common()])
             own = patterns if len(groups) == 1 else patterns_for(group.names, list(files))
             self._add_section(kind, own, body)
@@ -162,13 +166,17 @@ class Draft:
             f"timezone = {toml(self._timezone or UNKNOWN)}",
             f"language = {toml('zh' if is_chinese else 'en')}  # of the posts: en or zh",
         ]
-        if not self._months:
+        found = self._months
+        if not self._has_times:
+            head.append("# No source has times, so this only dates the result.")
+            found = {datetime.now(ZoneInfo(self._timezone or "UTC")).strftime("%Y-%m")}
+        elif not found:
             head.append(writing.todo('Give the first month with data, such as "2016-08".'))
         guess = self._zones_guess()
         head += [
-            f"first_month = {toml(min(self._months, default=UNKNOWN))}",
+            f"first_month = {toml(min(found, default=UNKNOWN))}",
             "# Without last_month, later files are taken in as they arrive.",
-            f"# last_month = {toml(max(self._months, default='2016-09'))}",
+            f"# last_month = {toml(max(found, default='2016-09'))}",
             "",
             "[zones]",
             *writing.keys(guess.keys, guess, self._zones_file),
@@ -181,8 +189,13 @@ class Draft:
         if keys.get("grid") == "stations" and self._stations is None:
             self._catchments = keys
             return
-        self._geography = read_zones(validated(Zones, keys), self._folder, stations=self._stations)
-        if keys.get("grid"):
+        # To recognise other files' columns, the area that the blocks will fill is enough.
+        is_blocks = keys.get("grid") == "roads"
+        zones = validated(
+            Zones, keys | ({"grid": "square", "size_metres": 5000} if is_blocks else {})
+        )
+        self._geography = read_zones(zones, self._folder, stations=self._stations)
+        if keys.get("grid") and not is_blocks:
             self._zone_ids = ZoneIds(pd.DataFrame({"grid": self._geography.zones["zone_id"]}))
 
     def _read_stations(self, kind: type[Kind], patterns: Sequence[str], guess: Guess) -> None:
@@ -215,7 +228,8 @@ class Draft:
 
     def _datum(self, kind: type[Kind], name: str, guess: Guess, batch: Batch) -> list[str]:
         """Offset coordinates are degrees that look like any others, whatever a file declares."""
-        if "crs" in guess.keys or not self._geography:
+        is_known_map = kind.kind == "map_features" and "class" not in guess.columns
+        if "crs" in guess.keys or not self._geography or is_known_map:
             return []
         by_zone = all({p + "zone", p + "station"} & guess.columns.keys() for p in kind.places)
         is_projected = batch.crs and not _uses_columns(guess) and pyproj.CRS(batch.crs).is_projected

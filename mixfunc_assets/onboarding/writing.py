@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from mixfunc_assets.guessing.classes import match_classes
 from mixfunc_assets.guessing.guess import Guess
 from mixfunc_assets.settings.base import UNKNOWN
-from mixfunc_assets.sources import Layer
+from mixfunc_assets.sources import Classed
 
 TODO = "# TODO "
 _CLASSES_LISTED = 60
@@ -29,7 +29,7 @@ def column(names: list[str]) -> list[str] | str | int:
     return names if len(names) > 1 else _name_or_position(names[0])
 
 
-def classes(layer: type[Layer], found: list[str]) -> list[str]:
+def classes(layer: type[Classed], found: list[str]) -> list[str]:
     """`found` are the file's classes, the commonest first."""
     kind, words = layer.kind, layer.class_words
     matched, left = match_classes(words, found)

@@ -160,7 +160,11 @@ def refuse_misread_file(
     source: Source, usable: int, rejected: dict[str, int], lines: dict[str, list[int]] | None = None
 ) -> None:
     """When most rows fail, the fault is in how the file is read, and the rest is suspect."""
-    common = {fault.outcome for fault in faults(source) if fault.may_be_common and usable}
+    common = {
+        fault.outcome
+        for fault in faults(source)
+        if fault.is_normal or (fault.may_be_common and usable)
+    }
     telling = {reason: count for reason, count in rejected.items() if reason not in common}
     if sum(telling.values()) > usable:
         reason = max(telling, key=telling.__getitem__)

@@ -81,11 +81,11 @@ def panels(count: int, columns: int, row_inches: float) -> tuple[Figure, list[Ax
 def map_panels(results: Results, count: int, columns: int) -> tuple[Figure, list[Axes]]:
     west, south, east, north = shapely.total_bounds(results.zone_outlines.to_numpy())
     width = WIDTH_INCHES / min(columns, count)
-    return panels(
-        count,
-        columns,
-        float(np.clip(0.85 * width * (north - south) / (east - west), 1.6, 4.6)) + 0.4,
-    )
+    row_inches = float(np.clip(0.85 * width * (north - south) / (east - west), 1.6, 4.6)) + 0.4
+    figure, axes = panels(count, columns, row_inches)
+    if results.credits:
+        figure.supxlabel(results.credits, x=0.995, ha="right", size=6.5, color=MUTED)
+    return figure, axes
 
 
 def ramp(colour: str) -> Colormap:

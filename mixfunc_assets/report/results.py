@@ -54,6 +54,11 @@ class Results:
     def about(self) -> dict[str, str]:
         return dict(self.table("about").to_numpy())
 
+    @property
+    def credits(self) -> str:
+        """For the map that the results rest on. Empty without one."""
+        return self.about.get("credits", "")
+
     @cached_property
     def colours(self) -> dict[str, str]:
         tables = ("zone_functions", "verb_memberships", "zone_function_history")

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 Column = pydantic.StrictStr | Annotated[int, pydantic.Field(strict=True, ge=1)] | list[str]
 PLACE_ROLES = ("lon", "lat", "lat_lon", "lon_lat", "geometry")
 ID_ROLES = ("zone", "station")
+# West, south, east and north, in degrees of WGS84.
+Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Fault:
     advice: str
     # Whether most rows of a sound file may have it.
     may_be_common: bool = False
+    # Whether even all may, as when a file is one of many that cover a country.
+    is_normal: bool = False
 
 
 class Source(Section, frozen=True):
@@ -79,6 +83,11 @@ class Source(Section, frozen=True):
     @property
     def needs_columns(self) -> bool:
         return True
+
+    @property
+    def clip_box(self) -> Box | None:
+        """What a reader may keep to. Across the 180th meridian, east is over 180."""
+        return None
 
     @property
     def zone_roles(self) -> list[str]:

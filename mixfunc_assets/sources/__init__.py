@@ -8,7 +8,7 @@ from mixfunc_assets import settings
 from mixfunc_assets.sources.checkins import Checkins
 from mixfunc_assets.sources.counts import Counts
 from mixfunc_assets.sources.gps_traces import GpsTraces
-from mixfunc_assets.sources.kind import Kind, Layer, Monthly, Undated
+from mixfunc_assets.sources.kind import Classed, Kind, Layer, Monthly, Undated
 from mixfunc_assets.sources.land_use import LandUse
 from mixfunc_assets.sources.map_features import MapFeatures
 from mixfunc_assets.sources.posts import Posts
@@ -17,7 +17,17 @@ from mixfunc_assets.sources.street_images import StreetImages
 from mixfunc_assets.sources.trips import Trips
 from mixfunc_assets.sources.zones import Zones
 
-__all__ = ["KINDS", "City", "Kind", "Layer", "Monthly", "Undated", "absent_tables", "load_city"]
+__all__ = [
+    "KINDS",
+    "City",
+    "Classed",
+    "Kind",
+    "Layer",
+    "Monthly",
+    "Undated",
+    "absent_tables",
+    "load_city",
+]
 
 KINDS: dict[str, type[Kind]] = {
     kind.kind: kind

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 class Kind(Source, frozen=True):
     # The first tables that are empty without it.
     gives: ClassVar[tuple[str, ...]] = ()
+    # For `init`, besides the option that has its name.
+    other_options: ClassVar[tuple[str, ...]] = ()
     # Rows beyond a sample may well go beyond ASCII, so `init` writes the file's encoding down.
     holds_words: ClassVar[bool] = False
     # Whether `check` refuses times that are dates alone.
@@ -95,6 +97,13 @@ class Classed(Undated, frozen=True):
         }
         return pd.Series(comparable_codes(classes), classes.index).map(functions)
 
+    def review(
+        self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict
+    ) -> None:
+        rows["function"] = self.functions_of(rows["class"])
+        if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
+            verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")
+
 
 class Layer(Classed, frozen=True):
     """A reference layer whose classes are mapped to functions."""
@@ -122,10 +131,3 @@ class Layer(Classed, frozen=True):
         file.require("class", names.best_named(cls.roles["class"].names, varied) or varied)
         numeric = file.numeric(file.varied())
         file.guess.take("weight", names.best_named(cls.roles["weight"].names, numeric))
-
-    def review(
-        self, rows: "pd.DataFrame", samples: "list[Sample]", folder: Path, verdict: Verdict
-    ) -> None:
-        rows["function"] = self.functions_of(rows["class"])
-        if len(unmapped := rows.loc[rows["function"].isna(), "class"].value_counts()):
-            verdict.facts.append(f"classes without a function: {', '.join(unmapped.index[:8])}")

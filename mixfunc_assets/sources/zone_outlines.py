@@ -1,5 +1,7 @@
 """The city's zones, from the rows of its zone files."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -8,9 +10,14 @@ from mixfunc_assets import limits
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import antimeridian
 from mixfunc_assets.reading.grid import Grid
+from mixfunc_assets.settings.sources import Box
+from mixfunc_assets.sources.maps.blocks import blocks
 from mixfunc_assets.sources.station_places import catchments
 from mixfunc_assets.sources.tiling import tile
 from mixfunc_assets.sources.zones import Zones
+
+# About 2 km. The features beyond the zones show that the map does not end within them.
+_MARGIN_DEGREES = 0.018
 
 
 def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
@@ -22,22 +29,50 @@ def judge_rows(rows: pd.DataFrame, has_ids: bool) -> pd.DataFrame:
 
 
 def outlines(
-    rows: pd.DataFrame, settings: Zones, stations: pd.DataFrame | None = None
+    rows: pd.DataFrame,
+    settings: Zones,
+    stations: pd.DataFrame | None = None,
+    read_map: Callable[[Box], pd.DataFrame] | None = None,
 ) -> pd.DataFrame:
-    """The kept rows, or tiles or catchments within them or within the bounding box."""
-    kept, boundary = rows[rows["outcome"] == "kept"], None
-    if settings.bbox:
-        west, south, east, north = settings.bbox
-        box = shapely.box(west, south, east if west < east else east + 360, north)
-        boundary = antimeridian.cut(np.array([box]))[0]
-    elif settings.files:
-        if not (settings.grid and len(kept)):
-            return kept
-        boundary = _one_area(kept["geometry"])
+    """The kept rows, or tiles, blocks or catchments within them or within the bounding box."""
+    kept = rows[rows["outcome"] == "kept"]
+    if settings.files and not (settings.grid and len(kept)):
+        return kept
+    boundary = _boundary(kept, settings)
     if settings.grid == "stations":
         assert stations is not None
         return catchments(stations, settings.radius_metres, boundary)
+    if settings.grid == "roads":
+        assert read_map
+        return blocks(boundary, read_map(surroundings(rows, settings)), settings.min_hectares)
     return tile(boundary, settings)
+
+
+def surroundings(rows: pd.DataFrame, settings: Zones, stations: pd.DataFrame | None = None) -> Box:
+    """The box around the zones within which a map is read. It is known before they are drawn."""
+    if settings.bbox:
+        shapes = np.array([_boundary(rows, settings)])
+    else:
+        drawn = (
+            rows[rows["outcome"] == "kept"]
+            if settings.files
+            else outlines(rows, settings, stations)
+        )
+        shapes = shapely.from_wkb(drawn["geometry"].to_numpy())
+    west, south, east, north = antimeridian.extent(shapes)
+    margin = _MARGIN_DEGREES / np.array([np.cos(np.radians(min(max(-south, north), 85))), 1])
+    # Rounded, so that redrawing a zone seldom has the map read again.
+    west, south = (np.floor(np.subtract([west, south], margin) * 100) / 100).tolist()
+    east, north = (np.ceil(np.add([east, north], margin) * 100) / 100).tolist()
+    return west, max(south, -90), east, min(north, 90)
+
+
+def _boundary(kept: pd.DataFrame, settings: Zones) -> shapely.Geometry | None:
+    if not settings.bbox:
+        return _one_area(kept["geometry"]) if settings.files else None
+    west, south, east, north = settings.bbox
+    box = shapely.box(west, south, east if west < east else east + 360, north)
+    return antimeridian.cut(np.array([box]))[0]
 
 
 def merge(rows: pd.DataFrame, cell_metres: float) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The city's zones: polygons from files, a grid over a boundary or a box, or catchments."""
+"""The city's zones: polygons from files, a grid or blocks within a boundary, or catchments."""
 
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -17,16 +17,18 @@ class Zones(Undated, frozen=True):
     is_required = True
     roles = {"id": Code(), "name": Text()}
     has_shapes = True
-    keys_after_reading = ("grid", "size_metres", "h3_resolution", "radius_metres")
+    keys_after_reading = ("grid", "size_metres", "h3_resolution", "radius_metres", "min_hectares")
 
     files: str | list[str] = []
     # West, south, east, north. With `grid`, it or the files' polygons are the city's boundary.
     bbox: tuple[float, float, float, float] | None = None
-    grid: Literal["square", "h3", "stations"] | None = None
+    grid: Literal["square", "h3", "roads", "stations"] | None = None
     size_metres: float = pydantic.Field(1000, ge=50)
     h3_resolution: int = pydantic.Field(8, ge=0, le=12)
     # How far a station's catchment reaches at most: ten minutes on foot.
     radius_metres: float = pydantic.Field(800, ge=50, le=20_000)
+    # A smaller block between roads joins a neighbour.
+    min_hectares: float = pydantic.Field(5, gt=0)
 
     @pydantic.model_validator(mode="after")
     def _has_an_area(self) -> Self:
@@ -40,12 +42,14 @@ class Zones(Undated, frozen=True):
             if not ((in_order or is_across) and -90 <= south < north <= 90):
                 raise ValueError("bbox is [west, south, east, north], in degrees of WGS84.")
             if not self.grid:
-                raise ValueError('bbox needs grid = "square", "h3" or "stations".')
+                raise ValueError('bbox needs grid = "square", "h3", "roads" or "stations".')
         return self
 
     def check_beside(self, kinds: list[str]) -> None:
         if self.grid == "stations" and "stations" not in kinds:
             raise ValueError('grid = "stations" needs their places. Add [stations].')
+        if self.grid == "roads" and "map_features" not in kinds:
+            raise ValueError('grid = "roads" needs a map with roads. Add [[map_features]].')
 
     @classmethod
     def hint(cls, file: "Guesser") -> None:

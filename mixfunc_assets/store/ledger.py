@@ -1,6 +1,8 @@
 """Which files have been read. A file is known by its content, so only changes cost time."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,7 @@ from mixfunc_assets.reading.copies import find_copies
 from mixfunc_assets.reading.counting import MILLIONTHS
 from mixfunc_assets.reading.files import SourceFile, city_files
 from mixfunc_assets.reading.landing import UNDATED, Landed, land
-from mixfunc_assets.settings import City
+from mixfunc_assets.settings import City, Source
 from mixfunc_assets.store.contents import content_keys
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.parts import Part
@@ -45,13 +47,18 @@ class Ledger:
         self._folder = warehouse.derived / "read" / kind
         self._known_content = warehouse.derived / "read" / f"{kind}.json"
 
-    def update(self, derived: pd.DataFrame | None = None) -> tuple[pd.DataFrame, list[str]]:
+    def update(
+        self, derived: pd.DataFrame | None = None, adapt: Callable[[Any], Source] | None = None
+    ) -> tuple[pd.DataFrame, list[str]]:
         """Read what is new. Returns a row per file, month and outcome, and the files just read.
 
         Rows whose outcome is `READ` go on to be judged; the others are rejected already.
-        `derived` lists parts that were made from another kind of source.
+        `derived` lists parts that were made from another kind of source. `adapt` changes the
+        settings by which a source is read.
         """
         files = city_files(self._city, self._kind)
+        if adapt:
+            files = [replace(file, source=adapt(file.source)) for file in files]
         keys = self._keys(files)
         new = {
             key: file
@@ -138,8 +145,15 @@ class Ledger:
         if (rows["outcome"] == READ).any():
             return
         if rows.empty:
-            raise MixfuncError(f"The files hold no {self._kind.replace('_', ' ')}.")
+            near = " near the zones" if self._kind == "map_features" else ""
+            raise MixfuncError(f"The files hold no {self._kind.replace('_', ' ')}{near}.")
         found, wanted = rows["month"].dropna(), self._city.city.months
+        if found.empty:
+            raise MixfuncError(
+                f"{rows['file'].iloc[0]}: no row of [[{self._kind}]] is usable "
+                f"({', '.join(rows['outcome'].unique())}).\n"
+                "Check that it covers the zones, and its columns and crs."
+            )
         raise MixfuncError(
             f"The {self._kind} date from {found.min()} to {found.max()}, and none from "
             f"{wanted[0]} to {wanted[-1]}.\nSet first_month and last_month under [city]."

@@ -66,8 +66,9 @@ class Pooling:
         return pd.DataFrame([span | asdict(self)])
 
 
-def last_month_with_data(files: pd.DataFrame, rolling: bool) -> str:
-    return _months_with_data(files, _STRAY_SHARE if rolling else 0)[-1]
+def last_month_with_data(files: pd.DataFrame, rolling: bool) -> str | None:
+    """None for a city whose sources have no times, such as a map alone."""
+    return max(_months_with_data(files, _STRAY_SHARE if rolling else 0), default=None)
 
 
 def update_history(
@@ -94,8 +95,8 @@ def update_history(
 def _past_windows(city: City, files: pd.DataFrame, now: str, stored: Collection[str]) -> list[str]:
     """The last month of each window, other than the current one, that the history should hold."""
     wanted = set()
-    if length := city.model.window_months:
-        first = months.shift(_months_with_data(files, _STRAY_SHARE)[0], length - 1)
+    if (length := city.model.window_months) and (dated := _months_with_data(files, _STRAY_SHARE)):
+        first = months.shift(dated[0], length - 1)
         # Refreshes that were missed, and the window to compare the current one with.
         latest = max((month for month in stored if month <= now), default=now)
         wanted = {

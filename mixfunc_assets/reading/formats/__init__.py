@@ -24,6 +24,8 @@ from mixfunc_assets.reading.formats import (
     archives,
     delimited,
     json_lines,
+    osm,
+    overture,
     parquet,
     photos,
     raster,
@@ -104,7 +106,8 @@ def encoding_of(path: Path) -> Guess | None:
 def _encodings(file: IO[bytes], depth: int = 0) -> Iterator[Guess]:
     start = file.read(4096)
     file.seek(0)
-    if depth > _MOST_WRAPPINGS or start.startswith(_NOT_TEXT) or _is_vector_text(start):
+    is_binary = start.startswith(_NOT_TEXT) or osm.is_start(start)
+    if depth > _MOST_WRAPPINGS or is_binary or _is_vector_text(start):
         return
     if start.startswith(_GZIP):
         yield from _encodings(cast(IO[bytes], archives.Gzipped(file)), depth + 1)
@@ -143,6 +146,11 @@ def _read(file: IO[bytes], address: str, request: Request, depth: int = 0) -> It
         yield from _read(unpacked, f"/vsigzip/{address}", request, depth + 1)
     elif start.startswith(_ZIP):
         yield from _read_zip(file, address, request, depth + 1)
+    elif osm.is_start(start):
+        yield from osm.read(address, request)
+    elif "tag" in request.source.roles and not (request.source.columns or request.every_column):
+        whole = replace(request, every_column=True, batch_rows=min(request.batch_rows, 70_000))
+        yield from map(overture.as_tags, _read(file, address, whole, depth))
     elif start.startswith(_OLD_EXCEL):
         yield from spreadsheet.read(file, request)
     elif start.startswith(_PARQUET):

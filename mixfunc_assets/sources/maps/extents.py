@@ -26,7 +26,7 @@ def _of_file(rows: pd.DataFrame, shapes: np.ndarray) -> shapely.Geometry:
     west, south, east, north = shapely.bounds(shapes).T
     is_local = (np.maximum(east - west, north - south) <= _LOCAL_METRES) & ~is_stated
     centres = np.c_[west + east, south + north][is_local] / 2
-    is_site = rows["area"].isin(FUNCTIONS) & ~rows["tag"].str.startswith("boundary=")
+    is_site = rows["area"].isin(FUNCTIONS) & ~rows["tag"].str.contains("boundary=")
     between = _between(centres)
     sites = shapes[is_site.to_numpy()]
     shapely.prepare(between)

@@ -25,6 +25,7 @@ def judge_rows(
     """The rows with their meaning and their `outcome`."""
     if not sources:
         return rows.assign(outcome=rows["file"])
+    rows = rows.drop(columns="is_far")
     shapes = valid(geography.grid.project(shapely.from_wkb(rows["geometry"])))
     rows = interpret(rows, shapes, sources, table)
     inside = np.zeros(len(rows), bool)

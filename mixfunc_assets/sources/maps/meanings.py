@@ -50,10 +50,8 @@ def interpret(
 
 
 def layers(tags: pd.Series) -> pd.Series:
-    codes, texts = pd.factorize(tags)
-    return pd.Series([_layer(split(text)) for text in texts], dtype="str")[codes].set_axis(
-        tags.index
-    )
+    codes, texts = pd.factorize(tags.fillna(""))
+    return pd.Series(np.array([_layer(split(text)) for text in texts])[codes], tags.index, "str")
 
 
 def _interpret_source(

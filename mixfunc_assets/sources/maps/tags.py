@@ -77,7 +77,8 @@ class TagTable:
         raise MixfuncError(f"{path}: {cause}\nFor a table of tags, start from {BUILT_IN}.")
 
     def of_tags(self, tags: list[str]) -> Meaning:
-        building = next(iter(self._buildings.find(tags)), None)
+        # An underground station covers no ground, whatever else it is.
+        building = max(self._buildings.find(tags), key=NONE.__eq__, default=None)
         if not building and any(tag.startswith("building=") for tag in tags):
             building = UNKNOWN
         areas = self._areas.find(tags)
