@@ -130,6 +130,15 @@ def test_gis_exports_have_every_zone_and_a_column_per_function(demo, marked, tmp
     assert "work" in cells
 
 
+@pytest.mark.parametrize("ending", [".gpkg", ".geojson", ".parquet"])
+def test_the_map_is_credited_in_the_report_and_in_exports(demo, tmp_path, ending):
+    [out, *_] = files.export(
+        load_city(demo / "demo.toml"), Warehouse(demo), tmp_path / f"a{ending}"
+    )
+    assert b"Map data: synthetic" in out.read_bytes()
+    assert "Map data: synthetic" in (demo / "report.html").read_text()
+
+
 def test_no_spreadsheet_cell_becomes_a_formula(demo, marked, tmp_path):
     [workbook] = export(demo, marked, tmp_path / "out.xlsx")
     assert b"<f" not in zipfile.ZipFile(workbook).read("xl/worksheets/sheet1.xml")

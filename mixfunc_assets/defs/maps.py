@@ -14,8 +14,7 @@ from mixfunc_assets.sources.maps.tags import TagTable
 from mixfunc_assets.store.ledger import Ledgers
 
 
-# After the findings, which say more about a misread map than that it lies outside the zones.
-@dg.asset(deps=["raw_map_features", "raw_zones", "source_findings"], kinds={"python", "parquet"})
+@dg.asset(deps=["raw_map_features", "raw_zones"], kinds={"python", "parquet"})
 def map_features_files(
     zones_rows: pd.DataFrame, stations: pd.DataFrame, ledgers: Resource[Ledgers]
 ) -> dg.Output[pd.DataFrame]:
@@ -26,7 +25,7 @@ def map_features_files(
     return dg.Output(rows, metadata={"files_read": len(just_read)})
 
 
-# Its files' keys cover its settings, so it does not depend on the raw files, as a new month does.
+# Its files' keys cover the settings that it reads.
 @dg.asset(kinds={"python"})
 def map_features_rows(
     map_features_files: pd.DataFrame,

@@ -84,7 +84,8 @@ def map_panels(results: Results, count: int, columns: int) -> tuple[Figure, list
     row_inches = float(np.clip(0.85 * width * (north - south) / (east - west), 1.6, 4.6)) + 0.4
     figure, axes = panels(count, columns, row_inches)
     if results.credits:
-        figure.supxlabel(results.credits, x=0.995, ha="right", size=6.5, color=MUTED)
+        # At the top, since legends take the foot.
+        figure.suptitle(results.credits, x=0.995, ha="right", size=6.5, color=MUTED)
     return figure, axes
 
 

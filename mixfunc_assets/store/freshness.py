@@ -34,7 +34,7 @@ def observe(city: City) -> dict[str, str]:
         kind: fingerprint(
             [(file.name, file.stamp, file.source.model_dump()) for file in city_files(city, kind)],
             city.city.timezone,
-            city.city.months,
+            city.known_kinds[kind].time_role and city.city.months,
         )
         for kind in city.kinds
     }

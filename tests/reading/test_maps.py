@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from types import SimpleNamespace
 
 import geopandas as gpd
 import numpy as np
@@ -20,8 +21,10 @@ from mixfunc_assets.reading.grid import Grid
 from mixfunc_assets.sources import load_city, zone_outlines
 from mixfunc_assets.sources.map_features import MapFeatures
 from mixfunc_assets.sources.maps import blocks, judging, space
+from mixfunc_assets.sources.maps.credits import credits
 from mixfunc_assets.sources.maps.tags import TagTable
 from mixfunc_assets.sources.zones import Zones
+from mixfunc_assets.store.database import Database
 
 GRID = Grid(13.5, 52.5, 500)
 BOX = (13.49, 52.49, 13.57, 52.52)
@@ -275,6 +278,18 @@ def test_init_writes_a_city_of_maps_alone_that_check_accepts(tmp_path):
     verdicts = list(check_city(load_city(tmp_path / "city.toml")))
     assert verdicts[0].facts[0].startswith("3 zones")
     assert not [finding for verdict in verdicts for finding in verdict.findings]
+
+
+def test_tags_credit_their_makers_and_a_users_classes_nobody(tmp_path):
+    own = MapFeatures(files="map", columns={"class": "use"}, classes={"public": [1]})
+    rows = {"source_number": [0, 0, 1], "tag": ["shop=books", "overture=bar", None]}
+    database = Database(tmp_path / "build.duckdb")
+    with database.connect() as connection:
+        connection.from_df(pd.DataFrame(rows).assign(outcome="kept")).create("map_features_rows")
+    named = credits(SimpleNamespace(sources=[AS_IT_IS, own]), database).split("; ")
+    assert len(named) == 2
+    assert "© OpenStreetMap contributors" in named[0]
+    assert "Overture Maps" in named[1]
 
 
 def test_an_extract_of_lower_manhattan_maps_only_its_own_zones(sample_data):
