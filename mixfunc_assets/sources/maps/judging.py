@@ -59,10 +59,13 @@ def _zones(geography: Geography) -> np.ndarray:
 
 def _refuse_useless_map(rows: pd.DataFrame) -> None:
     features = rows[rows["layer"] != "extent"]
+    # The rows that lay far from the zones are gone, and every extract has a few broken shapes.
+    features = features[features["outcome"] != "no_place"]
     if not (features["outcome"] == "kept").any():
         outcomes = features["outcome"].value_counts().items()
         counts = (
-            ", ".join(f"{count:,} {why}" for why, count in outcomes) or "none is near the zones"
+            ", ".join(f"{count:,} {why}" for why, count in outcomes)
+            or "none has a place near the zones"
         )
         raise MixfuncError(
             f"{rows['file'].iloc[0]}: no row of [[map_features]] is usable ({counts}).\n"
