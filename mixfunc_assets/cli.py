@@ -4,8 +4,6 @@ import atexit
 import gc
 import io
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -13,7 +11,7 @@ import typer
 
 from mixfunc_assets import __version__
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.terminal import harmless, print_pairs
+from mixfunc_assets.terminal import harmless, print_pairs, step_printer
 
 if TYPE_CHECKING:
     from mixfunc_assets.settings import City
@@ -97,7 +95,7 @@ def run(
     from mixfunc_assets.runs import refresh
 
     city, folder = _open(settings, warehouse)
-    if not refresh(city, folder, _step_printer(), rebuild):
+    if not refresh(city, folder, step_printer(), rebuild):
         print("Nothing has changed since the last run.")
     print()
     print_pairs(summarise(folder))
@@ -112,7 +110,7 @@ def dbt(
     """Run dbt on the city's project, with its profile and under the warehouse's lock."""
     from mixfunc_assets import runs
 
-    if not runs.dbt(*_open(settings, warehouse), arguments, _step_printer()):
+    if not runs.dbt(*_open(settings, warehouse), arguments, step_printer()):
         raise typer.Exit(1)
 
 
@@ -162,16 +160,6 @@ def export(
 
     for path in files.export(*_open(settings, warehouse), out):
         print(path)
-
-
-def _step_printer() -> Callable[[str], None]:
-    began = time.monotonic()
-
-    def show(step: str) -> None:
-        minutes, seconds = divmod(int(time.monotonic() - began), 60)
-        print(f"{minutes:3d}:{seconds:02d}  {step.replace('_', ' ')}", file=sys.stderr, flush=True)
-
-    return show
 
 
 def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":

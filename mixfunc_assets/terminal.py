@@ -2,8 +2,10 @@
 
 import re
 import shutil
+import sys
 import textwrap
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 
 def harmless(text: str) -> str:
@@ -24,3 +26,14 @@ def print_pairs(lines: Sequence[tuple[str, str]]) -> None:
             break_on_hyphens=False,
         )
         print(wrapped)
+
+
+def step_printer() -> Callable[[str], None]:
+    """Prints each step's name after the time since this call."""
+    began = time.monotonic()
+
+    def show(step: str) -> None:
+        minutes, seconds = divmod(int(time.monotonic() - began), 60)
+        print(f"{minutes:3d}:{seconds:02d}  {step.replace('_', ' ')}", file=sys.stderr, flush=True)
+
+    return show

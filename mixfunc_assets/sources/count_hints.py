@@ -14,7 +14,7 @@ from mixfunc_assets.guessing.time_roles import Times
 from mixfunc_assets.guessing.verdict import Finding
 from mixfunc_assets.reading import counting
 from mixfunc_assets.settings.base import UNKNOWN
-from mixfunc_assets.sources.typical_days import WEEK
+from mixfunc_assets.settings.city import DAYS
 
 if TYPE_CHECKING:
     from mixfunc_assets.sources.counts import Counts
@@ -84,12 +84,12 @@ def _hint_day_and_hour(file: Guesser) -> None:
 def _days(day_type: str) -> list[str]:
     name = day_type.lower()
     if re.fullmatch(r"weekdays?|work(ing)?[ _]?days?|工作日", name):
-        return list(WEEK[:5])
+        return list(DAYS[:5])
     if re.fullmatch(r"weekends?([ _/&]+holidays?)?|周末", name):
-        return list(WEEK[5:])
+        return list(DAYS[5:])
     if span := re.fullmatch(rf"{_DAY}(?:(?:[ _]to[ _]|[-–_]){_DAY})?", name):
-        first, last = WEEK.index(span[1]), WEEK.index(span[2] or span[1])
-        return [WEEK[(first + n) % 7] for n in range((last - first) % 7 + 1)]
+        first, last = DAYS.index(span[1]), DAYS.index(span[2] or span[1])
+        return [DAYS[(first + n) % 7] for n in range((last - first) % 7 + 1)]
     return [UNKNOWN]
 
 

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mixfunc_assets.reading import values
+from mixfunc_assets.settings.city import DAYS
 
 if TYPE_CHECKING:
     from mixfunc_assets.sources.counts import Counts
 
-WEEK = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _EVERY_DAY = 0b1111111
 
 
@@ -48,7 +48,7 @@ def _as_duration(hours: pa.Array) -> pa.Array:
 def _weekdays(day_types: pa.ChunkedArray, source: "Counts") -> tuple[np.ndarray, np.ndarray]:
     if not source.day_types:
         return np.full(len(day_types), _EVERY_DAY), np.zeros(len(day_types), bool)
-    bits = [sum(1 << WEEK.index(day) for day in set(days)) for days in source.day_types.values()]
+    bits = [sum(1 << DAYS.index(day) for day in set(days)) for days in source.day_types.values()]
     at = values.positions(day_types, values.codes(pa.array(list(source.day_types))))
     return np.array([*bits, 0])[at], at < 0
 
@@ -56,5 +56,5 @@ def _weekdays(day_types: pa.ChunkedArray, source: "Counts") -> tuple[np.ndarray,
 def _days_in(months: pa.Array, weekdays: np.ndarray) -> np.ndarray:
     first = months.fill_null(datetime(2000, 1, 1)).to_numpy(False).astype("datetime64[M]")
     start, end = first.astype("datetime64[D]"), (first + 1).astype("datetime64[D]")
-    each = (np.busday_count(start, end, day.title()) for day in WEEK)
+    each = (np.busday_count(start, end, day.title()) for day in DAYS)
     return np.sum([count * (weekdays >> bit & 1) for bit, count in enumerate(each)], axis=0)

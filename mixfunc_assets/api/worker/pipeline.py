@@ -1,7 +1,6 @@
 """Bringing a warehouse up to date for `run`."""
 
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,9 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings.loading import validated
 from mixfunc_assets.sources import City, load_city
 from mixfunc_assets.store.folder import Warehouse
+from mixfunc_assets.terminal import step_printer
 
-_BEGAN = time.monotonic()
+_show = step_printer()
 
 
 def run(given: Path | list[Given], sections: dict[str, Any], root: Path, is_kept: bool) -> Results:
@@ -34,11 +34,6 @@ def _refresh(city: settings.City, warehouse: Warehouse, is_kept: bool) -> Result
     if not runs.refresh(city, warehouse, _show):
         print("Nothing has changed since the last run.", file=sys.stderr)
     return snapshot.take(warehouse, is_kept)
-
-
-def _show(step: str) -> None:
-    minutes, seconds = divmod(int(time.monotonic() - _BEGAN), 60)
-    print(f"{minutes:3d}:{seconds:02d}  {step.replace('_', ' ')}", file=sys.stderr)
 
 
 def _merged(old: Any, new: Any) -> Any:
