@@ -53,10 +53,10 @@ def errors(name: str, logs: np.ndarray) -> np.ndarray:
     truth, found = sample(name).truth, []
     for with_map, shares in variants(name, settings(logs)).items():
         own = shares.loc[truth.index]
-        pairs = [(own["residential"], truth["residential"], 1)]
+        pairs = [(own["residential"], truth["residential"], 1.5 if with_map else 1)]
         # Floor area is the very thing that is estimated. Residents and jobs are a stand-in.
         if "commercial" in truth:
-            pairs += [pairs[0]] * 3 + [(own["commercial"], truth["commercial"], 1.2)]
+            pairs += [pairs[0]] * 2 + [(own["commercial"], truth["commercial"], 1.2)]
             if with_map:
                 pairs += [(own["public"], truth["public"], 1.2)]
                 pairs += [(entropy(own, axis=1), entropy(truth, axis=1), 1.2)]
@@ -64,7 +64,7 @@ def errors(name: str, logs: np.ndarray) -> np.ndarray:
         found.append([0.7 * (own["residential"] - truth["residential"]).mean()])
         for row in landmarks().query(f"city == '{name}' and with_map == {with_map}").itertuples():
             share = shares.at[row.zone_id, row.function]
-            found.append([4 * max(1.15 * row.at_least - share, 1.1 * share - row.at_most, 0)])
+            found.append([10 * max(1.1 * row.at_least - share, 1.1 * share - row.at_most, 0)])
     return np.concatenate(found)
 
 
