@@ -102,22 +102,22 @@ class Clustering(Fuzzy, frozen=True):
 class Shares(Section, frozen=True):
     """The zone model. benchmarks/parameters.py chose the defaults."""
 
-    usual_commercial: float = Field(0.22, gt=0, lt=1)
-    usual_recreational: float = Field(0.06, gt=0, lt=1)
-    busy_zones: NonNegativeFloat = 0.95
-    mapped_shops: NonNegativeFloat = 0.85
-    mapped_nightlife: NonNegativeFloat = 0.35
-    plot_ratio: PositiveFloat = 2.2
-    map_trust: float = Field(0.85, ge=0, lt=1)
+    usual_commercial: float = Field(0.35, gt=0, lt=1)
+    usual_recreational: float = Field(0.05, gt=0, lt=1)
+    busy_zones: NonNegativeFloat = 1.15
+    mapped_shops: NonNegativeFloat = 0.7
+    mapped_nightlife: NonNegativeFloat = 0.3
+    plot_ratio: PositiveFloat = 1.1
+    map_trust: float = Field(0.75, ge=0, lt=1)
     land_use_trust: float = Field(0.5, ge=0, lt=1)
-    doubt: PositiveFloat = 1.3
+    doubt: PositiveFloat = 1.45
     doubt_of_nightlife: PositiveFloat = 0.4
-    neighbours: float = Field(0.6, ge=0, lt=1)
-    prototypes: Share = 0.25
-    contrast: PositiveFloat = 1.4
-    hours_alone: Share = 0.14
-    week_worth: PositiveFloat = 9
-    verbs_worth: NonNegativeFloat = 1.5
+    neighbours: float = Field(0.8, ge=0, lt=1)
+    prototypes: Share = 0.2
+    contrast: PositiveFloat = 1.0
+    hours_alone: Share = 0.08
+    week_worth: PositiveFloat = 7
+    verbs_worth: NonNegativeFloat = 1
 
 
 class Naming(Section, frozen=True):

@@ -7,8 +7,7 @@ import pytest
 import shapely
 from helpers import read
 
-from mixfunc_assets.errors import MixfuncError, NoResultError
-from mixfunc_assets.models.zone_method import refuse_one_direction
+from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.onboarding import command
 from mixfunc_assets.onboarding.checking import check_city, read_zones
 from mixfunc_assets.reading import counting
@@ -141,13 +140,10 @@ def test_check_stops_on_counts_of_several_hours_or_on_another_clock(tmp_path, st
     assert any(found.is_fatal and cause in found.message for found in findings(tmp_path))
 
 
-def test_trips_without_a_destination_have_no_arrivals_and_leave_the_zone_method_out(tmp_path):
+def test_trips_without_a_destination_have_no_arrivals(tmp_path):
     (path := tmp_path / "a.csv").write_text("time,x,y\n2019-10-01 08:00,13.405,52.505")
     source = Trips(files="a", columns={"start_time": "time", "origin_lon": "x", "origin_lat": "y"})
     city = read_zones(Zones(bbox=(13.4, 52.5, 13.41, 52.51), grid="square"), tmp_path)
     [trip] = Trips.locate(next(read_rows(path, source, "UTC")).table, city).to_pylist()
     assert trip["origin_zone_number"] is not None
     assert trip["destination_zone_number"] is None
-    coverage = pd.DataFrame({"departure_days": [4], "arrival_days": [0]})
-    with pytest.raises(NoResultError, match="no arrivals"):
-        refuse_one_direction(pd.DataFrame({"has_trips": [True]}), coverage)

@@ -1,4 +1,5 @@
--- Where is a zone used very differently from what its land use says?
+-- Where is a zone used differently from what its land use says?
+-- Land use is half of the evidence for a share, so even a small gap tells.
 select
     zones.zone_id,
     zones.name,
@@ -9,6 +10,6 @@ from zone_functions as shares
 inner join land_use_shares as land
     on land.unit = 'zone' and shares.zone_id = land.place_id and shares.function = land.function
 inner join zones on shares.zone_id = zones.zone_id
-where land.share not between shares.share_low - 0.15 and shares.share_high + 0.15
+where abs(shares.share - land.share) > 0.1
 order by abs(shares.share - land.share) desc
 limit 20

@@ -15,11 +15,11 @@ _HOMES_AND_WORK = ["residential", "commercial"]
 # These are in use as ground, not as floors.
 _OPEN_GROUND = ["outdoor", "transport"]
 # Floor per ground, against `plot_ratio`. Stadiums are low, and unnamed ground holds the streets.
-_SITE_FLOORS = {"recreational": 0.3, "public": 1.2, "unknown": 0.75}
+_SITE_FLOORS = {"recreational": 0.3, "public": 1.2, "unknown": 0.85}
 # `plot_ratio` holds at so much floor of mapped shops per built ground.
 _USUAL_SHOP_FLOOR = 0.05
 # A map that misses a zone's few shops, or bars, should not make it the emptiest in the city.
-_UNMAPPED_M2 = {"commercial": 2000, "recreational": 500}
+_UNMAPPED_M2 = {"commercial": 5000, "recreational": 500}
 # Buildings that cover less of a zone's built ground than this have not all been drawn.
 _DRAWN_FOOTPRINT = 0.1
 
