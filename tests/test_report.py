@@ -120,7 +120,7 @@ def test_gis_exports_have_every_zone_and_a_column_per_function(demo, marked, tmp
     written = export(demo, marked, tmp_path / f"out{ending}")
     zones, cells = (
         gpd.read_parquet(path) if ending == ".parquet" else gpd.read_file(path, layer=layer)
-        for path, layer in ((written[0], "zones"), (written[-1], "cells"))
+        for path, layer in ((written[0], "zones"), (written[:2][-1], "cells"))
     )
     assert (len(zones), zones.crs.to_epsg(), set(zones["name"])) == (64, 4326, {MARKUP})
     expected = shares(marked)

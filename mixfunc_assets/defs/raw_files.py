@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import dagster as dg
 
 from mixfunc_assets.settings import City
+from mixfunc_assets.settings.districts import Level
 from mixfunc_assets.sources import KINDS
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.freshness import Freshness
 
+_FILED = (*KINDS, Level.kind)
+
 
 def raw_files(city: City, warehouse: Warehouse) -> dg.AssetsDefinition:
-    @dg.multi_observable_source_asset(specs=[_spec(city, kind) for kind in KINDS], can_subset=True)
+    @dg.multi_observable_source_asset(specs=[_spec(city, kind) for kind in _FILED], can_subset=True)
     def observe_files(context: dg.AssetExecutionContext) -> Iterator[dg.ObserveResult]:
         versions = _versions(Freshness(city, warehouse))
         for key in context.selected_asset_keys:
@@ -30,11 +33,11 @@ def report_files(instance: dg.DagsterInstance, freshness: Freshness) -> None:
 
 
 def _versions(freshness: Freshness) -> dict[dg.AssetKey, str]:
-    return {dg.AssetKey(f"raw_{kind}"): freshness.raw.get(f"raw_{kind}", "none") for kind in KINDS}
+    return {dg.AssetKey(f"raw_{kind}"): freshness.raw.get(f"raw_{kind}", "none") for kind in _FILED}
 
 
 def _spec(city: City, kind: str) -> dg.AssetSpec:
-    patterns = [p for source in city.sources if source.kind == kind for p in source.patterns]
+    patterns = [p for source in city.inputs if source.kind == kind for p in source.patterns]
     return dg.AssetSpec(
         f"raw_{kind}",
         group_name="files",

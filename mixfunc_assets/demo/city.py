@@ -72,6 +72,12 @@ columns = { lon = "lon", lat = "lat", class = "use" }
 """
     + "".join(f'{function} = ["{function}"]\n' for function in FUNCTIONS),
 }
+# Only in the demo itself, since `write_city` also serves cities with other months and zones.
+_SLICES = """
+[[districts]]
+name = "side"
+zone_column = "side"
+"""
 
 
 def demo_settings(warehouse: Path) -> Path:
@@ -90,7 +96,7 @@ def demo_settings(warehouse: Path) -> Path:
         written = write_city(draft, Plan.draw())
         text = written.read_text().replace('files = "', 'files = "demo_city/')
         written.unlink()
-    atomic.write_text(settings, text)
+    atomic.write_text(settings, text + _SLICES)
     return settings
 
 
@@ -127,13 +133,16 @@ def write_city(
 
 
 def write_zones(path: Path, plan: Plan) -> None:
+    is_west = plan.centres[:, 0] < np.median(plan.centres[:, 0])
+    sides = np.where(is_west, "West Side", "East Side").tolist()
+    outlines = plan.grid.unproject(plan.outlines)
     features = [
         {
             "type": "Feature",
-            "properties": {"id": zone_id, "name": f"Ward {zone_id}"},
+            "properties": {"id": zone_id, "name": f"Ward {zone_id}", "side": side},
             "geometry": shapely.geometry.mapping(outline),
         }
-        for zone_id, outline in zip(plan.zone_ids, plan.grid.unproject(plan.outlines), strict=True)
+        for zone_id, side, outline in zip(plan.zone_ids, sides, outlines, strict=True)
     ]
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
 

@@ -26,10 +26,11 @@ def export(city: City, warehouse: Warehouse, out: Path) -> list[Path]:
             paths = [path for paths in figures.targets(out).values() for path in paths]
             refuse_targets(city, warehouse, paths)
             return list(figures.write(Results(connection), out))
-        written = list(dict.fromkeys(layers.targets(out).values()))
+        results = Results(connection)
+        written = list(dict.fromkeys(layers.targets(results, out).values()))
         refuse_targets(city, warehouse, written)
         try:
-            layers.write(Results(connection), out)
+            layers.write(results, out)
         except DataSourceError as error:
             raise MixfuncError(f"{out}: {error}") from None
         return written

@@ -7,6 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 import geopandas as gpd
+import pandas as pd
+import pyogrio
 
 from mixfunc_assets import atomic
 from mixfunc_assets.errors import MixfuncError
@@ -15,7 +17,7 @@ _WAIT_SECONDS = 1
 _SHARE_SUFFIX = re.compile(r"(_low|_high)?(_share)*$")
 
 
-def write(layers: Mapping[str, gpd.GeoDataFrame], out: Path, credits: str = "") -> None:
+def write(layers: Mapping[str, pd.DataFrame], out: Path, credits: str = "") -> None:
     if out.exists() and out.stat().st_size:
         _update(layers, out, credits)
         return
@@ -29,7 +31,7 @@ def write(layers: Mapping[str, gpd.GeoDataFrame], out: Path, credits: str = "") 
         _add(layers, draft, credits)
 
 
-def _update(layers: Mapping[str, gpd.GeoDataFrame], out: Path, credits: str) -> None:
+def _update(layers: Mapping[str, pd.DataFrame], out: Path, credits: str) -> None:
     """Work on a copy, and let SQLite itself put that back in one transaction."""
     try:
         with (
@@ -61,10 +63,10 @@ def _update(layers: Mapping[str, gpd.GeoDataFrame], out: Path, credits: str) -> 
         ) from None
 
 
-def _add(layers: Mapping[str, gpd.GeoDataFrame], path: Path, credits: str) -> None:
+def _add(layers: Mapping[str, pd.DataFrame], path: Path, credits: str) -> None:
     options = {"VERSION": "1.2", "DESCRIPTION": credits}
     for name, rows in layers.items():
-        rows.to_file(path, layer=name, driver="GPKG", promote_to_multi=True, **options)
+        pyogrio.write_dataframe(rows, path, name, "GPKG", promote_to_multi=True, **options)
 
 
 def _layer_names(package: sqlite3.Connection) -> set[str]:
@@ -72,7 +74,7 @@ def _layer_names(package: sqlite3.Connection) -> set[str]:
 
 
 def _refuse_users_layer(
-    package: sqlite3.Connection, name: str, rows: gpd.GeoDataFrame, out: Path
+    package: sqlite3.Connection, name: str, rows: pd.DataFrame, out: Path
 ) -> None:
     """An earlier export is known by its columns, whichever functions it had."""
     columns = {
@@ -80,13 +82,12 @@ def _refuse_users_layer(
     }
     if not columns:
         return
-    functions = {_SHARE_SUFFIX.sub("", column) for column in columns if "_low" in column}
-    added = {
-        column
-        for column in columns - {"fid", "geom", *rows.columns}
-        if _SHARE_SUFFIX.sub("", column) not in functions
-    }
-    if not {rows.columns[0], "status", "posts"} <= columns:
+    expected, added = set(rows.columns), columns - {"fid", *rows.columns}
+    if isinstance(rows, gpd.GeoDataFrame):
+        functions = {_SHARE_SUFFIX.sub("", column) for column in columns if "_low" in column}
+        expected = {rows.columns[0], "status", "posts"}
+        added = {own for own in added - {"geom"} if _SHARE_SUFFIX.sub("", own) not in functions}
+    if not expected <= columns:
         fault = f'has a layer "{name}" that mixfunc did not write'
     elif added:
         fault = f'has columns in its layer "{name}" that would be lost: {", ".join(sorted(added))}'

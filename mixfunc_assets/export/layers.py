@@ -1,4 +1,4 @@
-"""Zones and cells as one row each, with a column per function."""
+"""Zones and cells as one row each, with a column per function, and the slices as tables."""
 
 from pathlib import Path
 
@@ -11,41 +11,64 @@ from mixfunc_assets.export.spreadsheets import as_csv, write_workbook
 from mixfunc_assets.report.results import Results
 
 ENDINGS = (".gpkg", ".parquet", ".geoparquet", ".geojson", ".csv", ".xlsx")
+SLICES = (
+    "zone_function_trips",
+    "zone_period_functions",
+    "zone_period_changes",
+    "zone_daypart_functions",
+    "district_functions",
+)
 _RESERVED = {"fid", "geom"}
 
 
-def targets(out: Path) -> dict[str, Path]:
-    """Where each layer goes. A format that holds one layer gets a second file for the cells."""
-    holds_both = out.suffix.lower() in (".gpkg", ".xlsx")
-    return {"zones": out, "cells": out if holds_both else out.with_stem(f"{out.stem}_cells")}
+def targets(results: Results, out: Path) -> dict[str, Path]:
+    """Where each layer goes. A format that holds one layer gets a file for each."""
+    ending, names = out.suffix.lower(), list(_slices(results))
+    if ending in (".gpkg", ".xlsx"):
+        return dict.fromkeys(["zones", "cells", *names], out)
+    # The geographic formats have no use for a table without outlines.
+    plain = {".geojson": ".csv", ".geoparquet": ".parquet"}.get(ending, out.suffix)
+    tables = {name: out.with_name(f"{out.stem}_{name}{plain}") for name in names}
+    return {"zones": out, "cells": out.with_stem(f"{out.stem}_cells")} | tables
 
 
 def write(results: Results, out: Path) -> None:
-    layers = {f"{unit}s": layer(results, unit) for unit in ("zone", "cell")}
-    ending = out.suffix.lower()
-    described = {"DESCRIPTION": results.credits} if results.credits else {}
-    if ending == ".xlsx":
+    layers = {f"{unit}s": layer(results, unit) for unit in ("zone", "cell")} | _slices(results)
+    if out.suffix.lower() == ".xlsx":
         with atomic.replacing(out) as draft:
             write_workbook(
                 {name: _without_outlines(rows) for name, rows in layers.items()},
                 draft,
                 results.credits,
             )
-    elif ending == ".gpkg":
+    elif out.suffix.lower() == ".gpkg":
         geopackages.write(layers, out, results.credits)
     else:
-        for name, path in targets(out).items():
-            with atomic.replacing(path) as draft:
-                if ending == ".csv":
-                    # Excel needs the byte-order mark to show Chinese.
-                    draft.write_bytes(as_csv(_without_outlines(layers[name])).encode("utf-8-sig"))
-                elif ending == ".geojson":
-                    layers[name].to_file(
-                        draft, layer=name, driver="GeoJSON", RFC7946="YES", **described
-                    )
-                else:
-                    layers[name].attrs = {"credits": results.credits} if results.credits else {}
-                    layers[name].to_parquet(draft)
+        for name, path in targets(results, out).items():
+            _write_alone(name, layers[name], path, results.credits)
+
+
+def _write_alone(name: str, rows: pd.DataFrame, path: Path, credits: str) -> None:
+    with atomic.replacing(path) as draft:
+        if path.suffix.lower() == ".csv":
+            # Excel needs the byte-order mark to show Chinese.
+            draft.write_bytes(as_csv(_without_outlines(rows)).encode("utf-8-sig"))
+        elif path.suffix.lower() == ".geojson":
+            described = {"DESCRIPTION": credits} if credits else {}
+            rows.to_file(draft, layer=name, driver="GeoJSON", RFC7946="YES", **described)
+        else:
+            rows.attrs = {"credits": credits} if credits else {}
+            rows.to_parquet(draft)
+
+
+def _slices(results: Results) -> dict[str, pd.DataFrame]:
+    """Those that have rows."""
+    tables = {name: rows for name in SLICES if len(rows := results.table(name))}
+    # With a gap in it, a column of yes and no would be written as text.
+    return {
+        name: rows.astype({column: "boolean" for column in rows if column.startswith("is_")})
+        for name, rows in tables.items()
+    }
 
 
 def layer(results: Results, unit: str) -> gpd.GeoDataFrame:
@@ -67,8 +90,10 @@ def layer(results: Results, unit: str) -> gpd.GeoDataFrame:
     )
 
 
-def _without_outlines(rows: gpd.GeoDataFrame) -> pd.DataFrame:
+def _without_outlines(rows: pd.DataFrame) -> pd.DataFrame:
     """An outline can outgrow a spreadsheet's cell, so a point inside it stands in."""
+    if not isinstance(rows, gpd.GeoDataFrame):
+        return rows
     inside = rows.representative_point()
     return pd.DataFrame(rows.drop(columns="geometry")).assign(
         lon=inside.x.round(6), lat=inside.y.round(6)

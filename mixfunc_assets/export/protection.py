@@ -26,7 +26,7 @@ def refuse_targets(city: City, warehouse: Warehouse, targets: Sequence[Path]) ->
             fault = "is one of the city's sources"
         elif _is_in_a_warehouse(target, warehouse.entries):
             fault = "is among a warehouse's own files"
-        elif source := next((s for s in city.sources if _would_read(city, s, target)), None):
+        elif source := next((s for s in city.inputs if _would_read(city, s, target)), None):
             fault = f"matches files under [{source.kind}], so the next run would read it as input"
         else:
             continue
@@ -76,7 +76,7 @@ def _is_in_a_warehouse(target: Path, entries: Sequence[Path] = ()) -> bool:
 
 def _inputs(city: City, with_images: bool) -> Iterator[Path]:
     yield from city.named_files
-    for source in city.sources:
+    for source in city.inputs:
         for name, path in _found(city, source).items():
             yield from parts_of(path)
             if with_images and source.kind == "street_images" and not source.is_photo_folder:

@@ -17,8 +17,9 @@ from mixfunc_assets.reading.files import find_files, source_files
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.settings import City, Source
+from mixfunc_assets.settings.districts import Level
 from mixfunc_assets.settings.sources import Box
-from mixfunc_assets.sources import station_places
+from mixfunc_assets.sources import district_parts, station_places
 from mixfunc_assets.sources import zone_outlines as zones
 from mixfunc_assets.sources.kind import Kind
 from mixfunc_assets.sources.map_features import MapFeatures
@@ -108,6 +109,24 @@ def check_sources(city: City, geography: Geography) -> Iterator[Verdict]:
         except MixfuncError as error:
             verdict.findings.append(Finding(str(error), is_fatal=True))
         yield verdict
+    for level in city.districts:
+        yield _check_districts(level, geography, city)
+
+
+def _check_districts(level: Level, geography: Geography, city: City) -> Verdict:
+    verdict = Verdict(f"districts: {level.name}")
+    try:
+        parts = district_parts.parts(level, city.zones, geography.zones, city.path.parent)
+    except MixfuncError as error:
+        verdict.findings.append(Finding(str(error), is_fatal=True))
+        return verdict
+    found = parts.groupby(["district", "area_km2"], as_index=False).agg(zones=("zone_id", "size"))
+    verdict.facts.append(
+        f"{len(found):,} districts hold {parts['zone_id'].nunique():,} "
+        f"of {len(geography.zones):,} zones"
+    )
+    verdict.rows = found.head(_ROWS_SHOWN)
+    return verdict
 
 
 def doubts(city: City, geography: Geography) -> list[str]:

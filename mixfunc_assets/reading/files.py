@@ -39,7 +39,7 @@ class SourceFile:
 
 
 def city_files(city: City, kind: str) -> list[SourceFile]:
-    sources = enumerate(source for source in city.sources if source.kind == kind)
+    sources = enumerate(source for source in city.inputs if source.kind == kind)
     return [file for n, source in sources for file in source_files(source, city.path.parent, n)]
 
 

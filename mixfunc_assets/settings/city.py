@@ -12,6 +12,7 @@ import pydantic
 from mixfunc_assets import months
 from mixfunc_assets.settings import loading
 from mixfunc_assets.settings.base import ExistingPath, Section, Timezone, one_of
+from mixfunc_assets.settings.districts import Levels
 from mixfunc_assets.settings.model import Model
 from mixfunc_assets.settings.sources import Source
 
@@ -83,6 +84,7 @@ class City(_Opening, frozen=True):
 
     known_kinds: ClassVar[Mapping[str, type[Source]]] = {}
 
+    districts: Levels = []
     model: Model = Model()
     privacy: Privacy = Privacy()
     extensions: Extensions | None = None
@@ -113,6 +115,11 @@ class City(_Opening, frozen=True):
         return [s for own in sections if own for s in (own if isinstance(own, list) else [own])]
 
     @property
+    def inputs(self) -> list[Source]:
+        """Every section that may name files to read."""
+        return [*self.sources, *self.districts]
+
+    @property
     def kinds(self) -> list[str]:
         """The kinds of source that it has, and those that are derived from them."""
         derived = [source.stands_for for source in self.sources if source.stands_for]
@@ -133,6 +140,16 @@ class City(_Opening, frozen=True):
             raise ValueError(f"there is nothing to learn from. Add {one_of(wanted)}.")
         for source in self.sources:
             source.check_beside(self.kinds)
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _zones_can_name_districts(self) -> Self:
+        for level in self.districts:
+            if level.zone_column and self.zones.grid:
+                raise ValueError(
+                    f'[[districts]] "{level.name}": the zones of a grid have no columns. '
+                    "Give files with the districts' polygons in place of zone_column."
+                )
         return self
 
 

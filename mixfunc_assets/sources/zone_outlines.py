@@ -69,7 +69,7 @@ def surroundings(rows: pd.DataFrame, settings: Zones, stations: pd.DataFrame | N
 
 def _boundary(kept: pd.DataFrame, settings: Zones) -> shapely.Geometry | None:
     if not settings.bbox:
-        return _one_area(kept["geometry"]) if settings.files else None
+        return one_area(kept["geometry"]) if settings.files else None
     west, south, east, north = settings.bbox
     box = shapely.box(west, south, east if west < east else east + 360, north)
     return antimeridian.cut(np.array([box]))[0]
@@ -83,7 +83,7 @@ def merge(rows: pd.DataFrame, cell_metres: float) -> pd.DataFrame:
             f"The zones hold {by_id.ngroups:,} polygons with an id; 1 to {limits.ZONES:,} are "
             "needed.\nCheck files and columns under [zones]."
         )
-    shapes = np.array([_one_area(parts) for _, parts in by_id["geometry"]])
+    shapes = np.array([one_area(parts) for _, parts in by_id["geometry"]])
     projected = Grid.around(shapes, cell_metres).project(shapes)
     centres = shapely.centroid(projected)
     names = by_id["name"].first()
@@ -102,7 +102,7 @@ def merge(rows: pd.DataFrame, cell_metres: float) -> pd.DataFrame:
     )
 
 
-def _one_area(parts: pd.Series) -> shapely.Geometry:
+def one_area(parts: pd.Series) -> shapely.Geometry:
     pieces = shapely.get_parts(shapely.get_parts(shapely.from_wkb(parts)))
     polygons = pieces[shapely.area(pieces) > 0]
     return polygons[0] if len(polygons) == 1 else shapely.union_all(polygons)

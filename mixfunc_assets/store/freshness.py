@@ -16,6 +16,7 @@ from mixfunc_assets import atomic
 from mixfunc_assets.fingerprints import code_fingerprint, fingerprint, folder_fingerprint
 from mixfunc_assets.reading.files import city_files, stamp
 from mixfunc_assets.settings import City
+from mixfunc_assets.settings.districts import Level
 from mixfunc_assets.store.folder import Warehouse
 
 LAST_ASSET = "published"
@@ -29,14 +30,14 @@ class Node(NamedTuple):
 
 
 def observe(city: City) -> dict[str, str]:
-    """A version of each kind of source that the city has, from the stamps of its files."""
+    """A version of the city's districts and each of its kinds of source, from the files' stamps."""
     return {
         kind: fingerprint(
             [(file.name, file.stamp, file.source.model_dump()) for file in city_files(city, kind)],
             city.city.timezone,
-            city.known_kinds[kind].time_role and city.city.months,
+            city.known_kinds.get(kind, Level).time_role and city.city.months,
         )
-        for kind in city.kinds
+        for kind in (*city.kinds, Level.kind)
     }
 
 

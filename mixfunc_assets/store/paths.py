@@ -12,7 +12,7 @@ from mixfunc_assets.settings import City
 def shortener(city: City, warehouse: Path) -> Callable[[str], str]:
     """Rewrites the paths in a text: from the settings' folder or the warehouse, or as `…/name`."""
     named: list[Path | str | None] = [
-        pattern for source in city.sources for pattern in source.patterns
+        pattern for source in city.inputs for pattern in source.patterns
     ]
     named += [*city.model.words.model_dump().values(), city.model.imagery.weights]
     named.append(city.extensions.folder if city.extensions else None)

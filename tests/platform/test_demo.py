@@ -108,7 +108,7 @@ def test_one_lineage_leads_from_every_source_to_the_published_file(definitions):
     upstream = dg.AssetSelection.assets("published").upstream().resolve(graph)
     assert upstream == set(graph.materializable_asset_keys)
     sources = {key.path[0] for key in graph.get_all_asset_keys() - upstream}
-    assert sources == {f"raw_{kind}" for kind in KINDS}
+    assert sources == {f"raw_{kind}" for kind in (*KINDS, "districts")}
 
 
 def test_dbt_unit_tests_pass(definitions):
