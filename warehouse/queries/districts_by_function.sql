@@ -7,4 +7,4 @@ select
     round(trip_ends) as district_trip_ends,
     round(modelled_area_share, 2) as modelled_area_share
 from district_functions
-order by level asc, district asc, district_functions.share desc
+order by level asc, district asc, share desc
