@@ -1,4 +1,4 @@
-"""Choosing the defaults of [model.shares], and scoring each city by a choice made without it.
+"""Fitting the parameters of [model.shares], and scoring each city by a choice made without it.
 
 The choice is a least-squares fit by Gauss and Newton's method, held near round starting values.
 """
@@ -30,7 +30,7 @@ START = {
     "week_worth": 10,
     "verbs_worth": 2,
 }
-_PULL_TO_START, _NUDGE, _MOST_SHARE = 0.1, 0.03, 0.92
+_PULL_TO_START, _DAMPING, _NUDGE, _MOST_SHARE = 0.1, 0.7, 0.03, 0.92
 
 
 def settings(logs: np.ndarray) -> Shares:
@@ -81,7 +81,7 @@ def chosen_on(names: list[str], steps: int) -> Shares:
     for _ in range(steps):
         here, slopes = linearised(names, logs)
         curvature = slopes.T @ slopes + 2 * _PULL_TO_START * np.eye(len(logs))
-        logs = logs - np.linalg.solve(curvature, slopes.T @ here + _PULL_TO_START * logs)
+        logs = logs - _DAMPING * np.linalg.solve(curvature, slopes.T @ here + _PULL_TO_START * logs)
     return settings(logs)
 
 

@@ -85,7 +85,8 @@ def test_its_rows_are_read_by_the_types_of_their_roles_and_located(city, tmp_pat
     march, _ = city_files(city, "noise_calls")
     land(march, city.city.timezone, tmp_path / "landed")
     landed = Landed.load(tmp_path / "landed")
-    assert (landed.rows_by_month, landed.rejected) == ({"2019-03": 97}, {"no_ticket": 3})
+    assert {month: own.rows for month, own in landed.contents.items()} == {"2019-03": 97}
+    assert landed.rejected == {"no_ticket": 3}
     [rows] = read_rows(march.path, march.source, city.city.timezone)
     located = NoiseCalls.locate(rows.table, read_zones(city.zones, tmp_path)).to_pandas()
     assert located["audible_km"].tolist() == [0.25] * 96 + [1.5]

@@ -44,6 +44,7 @@ def city_week(
 @or_left_out
 def zone_observations(
     zone_shapes: pd.DataFrame,
+    zone_evidence: pd.DataFrame,
     zone_profiles: pd.DataFrame | None,
     all_zone_hours: pd.DataFrame | None,
     city_week: pd.DataFrame,
@@ -51,7 +52,9 @@ def zone_observations(
     evidence: Resource[model.Evidence],
 ) -> pd.DataFrame:
     """One row per zone that gets shares, with its trips and verbs if they can be relied on."""
-    profiles = zone_method.too_few(evidence) if zone_profiles is None else zone_profiles
+    profiles = (
+        zone_method.too_few(zone_evidence, evidence) if zone_profiles is None else zone_profiles
+    )
     return observations.gather(zone_shapes, profiles, all_zone_hours, city_week, zone_map_space)
 
 

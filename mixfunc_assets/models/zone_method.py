@@ -17,11 +17,15 @@ def zones_to_model(evidence: pd.DataFrame, settings: Evidence) -> pd.DataFrame:
     if zones["has_trips"].sum() < MIN_ZONES:
         zones = zones[zones["has_posts"]].assign(has_trips=False)
     if len(zones) < MIN_ZONES:
-        raise NoResultError(too_few(settings))
+        raise NoResultError(too_few(evidence, settings))
     return zones
 
 
-def too_few(settings: Evidence) -> str:
+def too_few(evidence: pd.DataFrame, settings: Evidence) -> str:
+    if not evidence[["departures", "arrivals", "posts"]].any(axis=None):
+        return (
+            "No zone has any trips or posts. Add [[trips]] or [[counts]] to tell homes from work."
+        )
     joint = "and" if settings.require_both else "or"
     return (
         f"Fewer than {MIN_ZONES} zones have {settings.min_trip_ends:,} trip ends {joint} "

@@ -100,7 +100,7 @@ class Clustering(Fuzzy, frozen=True):
 
 
 class Shares(Section, frozen=True):
-    """The zone model. benchmarks/parameters.py chose the defaults."""
+    """The zone model. docs/benchmarks.md says where the defaults come from."""
 
     usual_commercial: float = Field(0.35, gt=0, lt=1)
     usual_recreational: float = Field(0.05, gt=0, lt=1)

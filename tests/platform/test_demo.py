@@ -22,7 +22,7 @@ def planted(demo):
 
 
 def test_each_planted_share_is_recovered(demo):
-    correlations = shares(demo).corrwith(planted(demo))
+    correlations = shares(demo).corrwith(planted(demo)).dropna()
     assert len(correlations) == 5
     assert (correlations >= 0.8).all(), correlations
 

@@ -108,7 +108,7 @@ def basis(estimates: pd.DataFrame, observations: pd.DataFrame) -> pd.DataFrame:
     if "trips" in observations and "trips" not in used:
         text += " Trips are read by the rhythms that it teaches."
     elif "unused" in observations:
-        text += f" No trips or posts were used. {observations['unused'].iloc[0]}"
+        text += f" {observations['unused'].iloc[0]}"
     elif "trips" not in used:
         text += " Posts are much weaker evidence than trips: add [[trips]] or [[counts]]."
     if not {"map", "land_use"} & set(used):
