@@ -8,6 +8,7 @@ from types import ModuleType
 import dagster as dg
 
 from mixfunc_assets.defs import (
+    activity,
     cell_method,
     cell_validation,
     change,
@@ -41,6 +42,7 @@ _GROUPS = (
     maps,
     zone_clustering,
     zone_shares,
+    activity,
     cell_method,
     privacy,
     districts,

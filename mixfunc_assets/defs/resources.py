@@ -22,6 +22,7 @@ def settings_of(city: City) -> dict[str, object]:
     words = WordLists.load(city.city.language, city.model.words)
     return dict(city.model) | {
         "city": city,
+        "periods": city.periods,
         "privacy": city.privacy,
         "map_tags": TagTable.load(city.model.map_tags),
         "weekend": city.city.weekend,

@@ -57,6 +57,24 @@ class About(Section, frozen=True):
         return self
 
 
+class Period(Section, frozen=True):
+    name: str = pydantic.Field(min_length=1)
+    first_month: Month
+    last_month: Month
+
+    @pydantic.model_validator(mode="after")
+    def _has_months(self) -> Self:
+        if self.first_month > self.last_month:
+            raise ValueError("first_month is after last_month.")
+        return self
+
+
+def _named_apart(periods: list[Period]) -> list[Period]:
+    if len({period.name for period in periods}) < len(periods):
+        raise ValueError("two periods have the same name.")
+    return periods
+
+
 class Compute(Section, frozen=True):
     workers: pydantic.PositiveInt | None = None
     scheduler: str | None = pydantic.Field(None, pattern="^(tcp|tls)://")
@@ -85,6 +103,7 @@ class City(_Opening, frozen=True):
     known_kinds: ClassVar[Mapping[str, type[Source]]] = {}
 
     districts: Levels = []
+    periods: Annotated[list[Period], pydantic.AfterValidator(_named_apart)] = []
     model: Model = Model()
     privacy: Privacy = Privacy()
     extensions: Extensions | None = None

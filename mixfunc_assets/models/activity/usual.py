@@ -1,0 +1,113 @@
+"""Each zone's usual week, divided among its functions, and how any other week departs from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.models.shares import shapes
+from mixfunc_assets.models.shares.evidence import Evidence
+from mixfunc_assets.models.shares.model import Estimate, Fitted
+from mixfunc_assets.models.shares.week import Week
+
+# A zone's own week is padded with so many trip ends of the one that the model expects.
+_PADDING = 200
+# The standard deviation of the log of how far a function's trips depart from the usual.
+_DOUBT = 0.35
+_STEPS, _CLOCK_STEPS = 6, 2
+# Misfit is judged in blocks of so many hours, since next-door hours miss alike.
+_BLOCK = 3
+
+
+@dataclass(frozen=True)
+class Usual:
+    zones: pd.Index
+    functions: pd.Index
+    week: Week
+    # Zones × functions × directions × pooled hours: trip ends in one such hour.
+    rates: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        model: Fitted,
+        shares: pd.DataFrame,
+        evidence: Evidence,
+        coverage: pd.DataFrame,
+        names: Mapping[str, str] = {},
+    ) -> "Usual":
+        """`shares` are of the place, and `coverage` is the table `week_coverage`."""
+        if evidence.trips is None:
+            raise NoResultError("The shares rest on no trips or counts.")
+        found, pooled = model.functions.get_indexer(shares.columns), model.week.pool(evidence.trips)
+        activity = shares.loc[model.zones].to_numpy() * model.prior.trips_per_space[found]
+        expected = activity[:, :, None, None] * model.templates[found]
+        whole = expected.sum(axis=1)
+        own = pooled + _PADDING * shapes.per_direction(whole)
+        days = coverage.sort_values("hour_of_week")[["departure_days", "arrival_days"]]
+        hours = model.week.pool(days.to_numpy().T)
+        rates = expected * ((hours > 0) * own / (whole * hours + 1e-300))[:, None]
+        renamed = pd.get_dummies(pd.Series([names.get(name, name) for name in shares]), dtype=float)
+        rates = np.einsum("zfdh,fg->zgdh", rates, renamed.to_numpy())
+        return cls(model.zones, renamed.columns, model.week, rates)
+
+    @classmethod
+    def from_table(cls, rows: pd.DataFrame, days: pd.DataFrame) -> "Usual":
+        """From the tables `zone_usual_weeks` and `city_week`."""
+        rates = rows.pivot(index="zone_id", columns="function", values="rates")
+        stacked = np.stack(rates.to_numpy().ravel()).reshape(*rates.shape, 2, -1)
+        return cls(rates.index, rates.columns, Week.of(days), stacked)
+
+    def as_table(self) -> pd.DataFrame:
+        index = pd.MultiIndex.from_product(
+            [self.zones, self.functions], None, ["zone_id", "function"]
+        )
+        return index.to_frame(index=False).assign(rates=list(self.rates.reshape(len(index), -1)))
+
+    def split(self, trips: np.ndarray, days: np.ndarray) -> Estimate:
+        """The functions' shares of any trips, seen on so many Mondays, Tuesdays and so on.
+
+        Each function's usual week is scaled to fit. What is peculiar to a zone is in both weeks,
+        and so it is not taken for change. A shift of the whole city's clock, such as a curfew,
+        costs each function the trips that it had in those hours, and turns none into another.
+        """
+        hours = self.week.pool(np.outer(trips.any(axis=(0, 2)), np.repeat(days, 24)))
+        usual = (self.rates * hours).reshape(*self.rates.shape[:2], -1)
+        counts = self.week.pool(trips).reshape(len(trips), -1) * usual.any(axis=1)
+        total, eye = counts.sum(axis=1, keepdims=True), np.eye(len(self.functions))
+        logs, say = np.zeros(usual.shape[:2]), shapes.say(total[:, 0])
+        observed = say @ (counts / np.maximum(total, 1e-300))
+        for _ in range(_STEPS):
+            parts = _as_shares(usual * np.exp(logs)[:, :, None])
+            for _ in range(_CLOCK_STEPS):
+                parts = _as_shares(parts * observed / (say @ parts.sum(axis=1) + 1e-300))
+            shares, whole = parts.sum(axis=2), parts.sum(axis=1)
+            credit, pairs = parts / whole[:, None], shares[:, :, None] * shares[:, None]
+            excess = _overdispersion(counts, total * whole)
+            score = ((credit * counts[:, None]).sum(axis=2) - total * shares) / excess
+            information = (total / excess)[:, :, None] * (credit @ parts.mT - pairs)
+            covariance = np.linalg.inv(information + eye / _DOUBT**2)
+            move = (covariance @ (score - logs / _DOUBT**2)[:, :, None])[:, :, 0]
+            logs += move / np.maximum(abs(move).max(axis=1, keepdims=True), 1)
+        slopes = shares[:, :, None] * eye - pairs
+        variance = (slopes @ covariance * slopes).sum(axis=2)
+        return Estimate(*(pd.DataFrame(x, self.zones, self.functions) for x in (shares, variance)))
+
+    def credit(self, trips: np.ndarray) -> np.ndarray:
+        """Zones × functions: the trips, each divided as those of its hour usually are."""
+        chances = self.rates / (self.rates.sum(axis=1, keepdims=True) + 1e-300)
+        return np.asarray(np.einsum("zfdh,zdh->zf", chances, self.week.pool(trips)))
+
+
+def _as_shares(parts: np.ndarray) -> np.ndarray:
+    return np.asarray((parts + 1e-100) / (parts + 1e-100).sum(axis=(1, 2), keepdims=True))
+
+
+def _overdispersion(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """By zone, how many times as much its counts vary as Poisson's would. At least 1."""
+    counts, expected = (x.reshape(len(x), -1, _BLOCK).sum(axis=2) for x in (counts, expected))
+    is_counted = expected >= 1
+    squares = is_counted * (counts - expected) ** 2 / np.maximum(expected, 1)
+    return np.maximum(squares.sum(axis=1) / np.maximum(is_counted.sum(axis=1) - 1, 1), 1)[:, None]
