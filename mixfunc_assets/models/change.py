@@ -18,7 +18,7 @@ _QUIET_QUANTILE = 0.3
 def changes(history: pd.DataFrame, window_months: int | None) -> pd.DataFrame:
     """Each window against the latest that it does not overlap, or else against the one before.
 
-    A zone is compared only if its `ground` is the same in both.
+    A zone is compared only if its `ground` and the `model` are the same in both.
     """
     windows = {str(month): rows for month, rows in history.groupby("as_of_month")}
     tables = []
@@ -27,12 +27,14 @@ def changes(history: pd.DataFrame, window_months: int | None) -> pd.DataFrame:
         apart = [other for other in earlier if other <= months.shift(month, -(window_months or 0))]
         if earlier:
             before = (apart or earlier)[-1]
-            same = rows.merge(windows[before][["zone_id", "ground"]].drop_duplicates())
+            same = rows.merge(windows[before][["zone_id", "ground", "model"]].drop_duplicates())
             if len(same):
                 table = compare(windows[before], same)
                 tables.append(table.assign(as_of_month=month, compared_month=before))
     if len(windows) > 1 and not tables:
-        raise NoResultError("No zone is known to cover the same ground in two windows.")
+        raise NoResultError(
+            "No zone is known to cover the same ground in two windows of one model."
+        )
     if not tables:
         raise NoResultError("There is only one window so far. Set window_months under [model].")
     return pd.concat(tables)

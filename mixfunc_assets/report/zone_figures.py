@@ -190,7 +190,8 @@ def mixture_against_trip_distance(results: Results) -> Figure:
 def shares_over_time(results: Results) -> Figure:
     """Each function's mean share over the modelled zones, by the last month of each window."""
     results.need("zone_function_changes")
-    means = results.need("zone_function_history").pivot_table("share", "as_of_month", "function")
+    history = results.need("zone_function_history").query("model == model.max()")
+    means = history.pivot_table("share", "as_of_month", "function")
     figure, [axes] = drawing.panels(1, 1, 2.8)
     for function, column in means.items():
         axes.plot(column, "o-", color=results.colours[str(function)], markersize=3)

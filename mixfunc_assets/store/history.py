@@ -15,6 +15,8 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.store import ground
 from mixfunc_assets.store.folder import Warehouse
 
+# Raised when shares change their meaning. The first release stored no number.
+_MODEL, _FIRST_MODEL = 2, 1
 _OUTLINES = pa.schema({"zone_id": pa.string(), "geometry": pa.binary()})
 
 
@@ -56,7 +58,7 @@ class History:
         self, month: str, basis: Basis, rows: pd.DataFrame, outlines: Mapping[str, bytes]
     ) -> None:
         """`outlines` holds the WKB of each zone, by id."""
-        table = pa.Table.from_pandas(rows, preserve_index=False)
+        table = pa.Table.from_pandas(rows.assign(model=_MODEL), preserve_index=False)
         table = table.replace_schema_metadata({"mixfunc": json.dumps(asdict(basis))})
         self._store_outlines(month, basis, outlines)
         with atomic.replacing(self._folder / f"{month}.parquet", self._like(month)) as draft:
@@ -70,7 +72,10 @@ class History:
         drawn = ground.first_drawn({month: self._outlines(month, bases[month]) for month in bases})
         tables = {path.stem: pq.read_table(path).to_pandas() for path in self._files()}
         return [
-            table.assign(ground=[drawn[month].get(zone, month) for zone in table["zone_id"]])
+            table.assign(
+                ground=[drawn[month].get(zone, month) for zone in table["zone_id"]],
+                model=table.get("model", _FIRST_MODEL),
+            )
             for month, table in tables.items()
             if len(table)
         ]

@@ -130,7 +130,10 @@ def test_a_window_of_the_first_release_had_the_zones_that_it_last_published(tmp_
             published.executemany("insert into zones values (?, ?)", list(outlines.items()))
         history.add_missing_outlines()
     store(history, "2024-04", squares(a=0, b=5))
-    assert compared(history) == {"a"}
+    before_rows, after_rows = history.rows()
+    assert set(before_rows.merge(after_rows, on=["zone_id", "ground"])["zone_id"]) == {"a"}
+    with pytest.raises(NoResultError, match="of one model"):
+        compared(history)
     assert march.read_bytes() == before
     assert {path.stat().st_mode & 0o777 for path in tmp_path.rglob("*.parquet")} == {0o600}
 

@@ -44,6 +44,9 @@ def test_it_refreshes_with_its_retired_history_and_the_users_tables(release, tmp
     assert len(march) > 16
     kept = query(warehouse, f"select {', '.join(march)} from {MARCH} order by all")
     pd.testing.assert_frame_equal(kept, march, check_exact=True)
+    models = query(warehouse, "select distinct as_of_month, model from zone_function_history")
+    assert dict(models.to_numpy()) == {"2024-03": 1, "2024-04": 2}
+    assert query(warehouse, "from zone_function_changes").empty
     assert released <= set(query(warehouse, columns).itertuples(index=False))
     assert query(warehouse, "from mine, function_flows_yours").to_numpy().tolist() == [[7, 8]]
     assert len(query(warehouse, "from seen")) == 16

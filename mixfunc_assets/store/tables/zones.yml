@@ -68,6 +68,7 @@ zone_function_history:
     share: [double, "As in `zone_functions`, for this window."]
     share_low: [double, Lower end of its 90% interval.]
     share_high: [double, Upper end of its 90% interval.]
+    model: [integer, "2; or 1 for summed memberships that 0.1.0 stored, whose files are gone. Never compare across the two."]
 
 zone_function_changes:
   description: One row per window, zone and function, against the latest window that it does not overlap, or else the one before.
