@@ -49,7 +49,7 @@ READERS = {
 @pytest.mark.parametrize("ending", READERS)
 def test_every_slice_is_exported_whole_and_names_stay_text(demo, results, tmp_path, ending):
     export(demo, results, out := tmp_path / f"out{ending}")
-    for name in SLICES[-1:]:
+    for name in SLICES:
         found, expected = READERS[ending](out, name), query(results, f"from {name}")
         assert (list(found), len(found)) == (list(expected), len(expected))
         for column in expected.select_dtypes(["float", "bool"]):

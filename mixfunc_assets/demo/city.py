@@ -77,6 +77,16 @@ _SLICES = """
 [[districts]]
 name = "side"
 zone_column = "side"
+
+[[periods]]
+name = "March"
+first_month = "2024-03"
+last_month = "2024-03"
+
+[[periods]]
+name = "April and May"
+first_month = "2024-04"
+last_month = "2024-05"
 """
 
 
