@@ -1,5 +1,5 @@
 -- What changed since the first period? Each zone's largest move in its mix, beyond noise first.
--- The amount is apart from the mix: an activity_ratio of 0.5 is half the trip ends per day.
+-- The amount is apart from the mix: a zone_activity_ratio of 0.5 is half the trip ends per day.
 select
     changes.period,
     changes.base_period,
@@ -9,8 +9,8 @@ select
     changes.function,
     round(changes.share_change, 2) as share_change,
     changes.is_significant,
-    round(changes.activity_ratio, 3) as activity_ratio,
-    round(changes.activity_ratio_against_city, 2) as activity_ratio_against_city
+    round(changes.activity_ratio, 3) as function_activity_ratio,
+    round(changes.zone_activity_ratio, 3) as zone_activity_ratio
 from zone_period_changes as changes
 inner join zones on changes.zone_id = zones.zone_id
 qualify
