@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
 import shapely
-from harness import query, run, sample_data, sample_settings, scratch
+from harness import private_table, query, run, sample_data, sample_settings, scratch
 from scipy.stats import entropy, spearmanr
 
 from mixfunc_assets.models.shares.evidence import Evidence
@@ -20,6 +19,13 @@ SETTINGS = {
     "san_francisco": "san_francisco/san_francisco.toml",
     "manhattan": "new_york/manhattan_map.toml",
 }
+_EVIDENCE = (
+    "zone_observations",
+    "city_week",
+    "zone_map_space",
+    "land_use_shares",
+    "zone_memberships",
+)
 # By PLUTO's land use code. Vacant land, 11, counts in the whole alone.
 FLOOR_USES = dict.fromkeys([1, 2, 3, 4], "residential") | {
     5: "commercial",
@@ -53,15 +59,8 @@ def sample(name: str, seed: int = 0) -> Sample:
         truth, fewest = pd.read_csv(path, dtype={"zone_id": str}, index_col=0)[["residential"]], 200
     busy = zones.index[zones["departures"] + zones["arrivals"] >= fewest]
     published = query(results, "from zone_functions").pivot_table("share", "zone_id", "function")
-    return Sample(_evidence(results), truth.reindex(busy).dropna(), published)
-
-
-def _evidence(results: Path) -> Evidence:
-    [build] = results.parent.glob("derived/build/*/build.duckdb")
-    stored = set(query(build, "show tables")["name"])
-    names = ("zone_observations", "city_week", "zone_map_space", None, "zone_memberships")
-    tables = [query(build, f"from {name}") if name in stored else () for name in names]
-    return Evidence.of(*(table if len(table) else None for table in tables))
+    tables = [private_table(results, name) for name in _EVIDENCE]
+    return Sample(Evidence.of(*tables), truth.reindex(busy).dropna(), published)
 
 
 def floor_area(zones: pd.DataFrame) -> pd.DataFrame:

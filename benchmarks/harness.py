@@ -54,6 +54,12 @@ def query(results: Path, sql: str) -> pd.DataFrame:
         return connection.sql(sql).to_arrow_table().to_pandas()
 
 
+def private_table(results: Path, name: str) -> pd.DataFrame | None:
+    """One that is not published. None if it is empty."""
+    [build] = results.parent.glob("derived/build/*/build.duckdb")
+    return rows if len(rows := query(build, f"from {name}")) else None
+
+
 def shares(results: Path, value: str = "share") -> pd.DataFrame:
     rows = query(results, "from zone_functions")
     return rows.pivot(index="zone_id", columns="function", values=value)

@@ -6,6 +6,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from cities import floor_area
 from harness import query, run, sample_data, sample_settings, scratch, shares
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
@@ -17,7 +18,7 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.features import rhythm
 from mixfunc_assets.models.blocks import spatial_blocks
 
-USES = {"residential": [1, 2, 3, 4], "commercial": [5]}
+USES = ["residential", "commercial"]
 MODELS = {
     "recommended": "",
     "seed 1": "seed = 1",
@@ -47,22 +48,6 @@ def results_of(name: str):
     return run(folder, f"{settings}\n[model]\n{MODELS.get(name, '')}")
 
 
-def floor_area(zones: gpd.GeoDataFrame) -> pd.DataFrame:
-    """By geopandas, so that the product has no hand in its own ground truth."""
-    lots = pd.read_csv(sample_data() / "new_york/land_use/pluto_lots.csv.gz").dropna(
-        subset="landuse"
-    )
-    lots = gpd.GeoDataFrame(
-        lots, geometry=gpd.points_from_xy(lots["longitude"], lots["latitude"]), crs=4326
-    ).sjoin(zones)
-    total = lots.groupby("zone_id")["bldgarea"].sum()
-    own = {
-        use: (lots["bldgarea"] * lots["landuse"].isin(codes)).groupby(lots["zone_id"]).sum()
-        for use, codes in USES.items()
-    }
-    return pd.DataFrame(own).div(total, axis=0).dropna()
-
-
 def read_zones(results) -> gpd.GeoDataFrame:
     zones = query(results, "from zones")
     zones = gpd.GeoDataFrame(zones, geometry=shapely.from_wkb(zones["geometry"]), crs=4326)
@@ -72,13 +57,13 @@ def read_zones(results) -> gpd.GeoDataFrame:
 
 def land_use_scores(results) -> dict[str, object]:
     zones, found = read_zones(results), shares(results)
-    truth = floor_area(zones)
+    truth = floor_area(query(results, "from zones").set_index("zone_id"))[USES].dropna()
     truth = truth.loc[
         zones.query("departures + arrivals >= 1200")
         .index.intersection(truth.index)
         .intersection(found.index)
     ]
-    named = found.reindex(index=truth.index, columns=list(USES), fill_value=0.0)
+    named = found.reindex(index=truth.index, columns=USES, fill_value=0.0)
     folds = PredefinedSplit(spatial_blocks(zones.loc[truth.index, ["x", "y"]].to_numpy(), 8))
 
     def blocked(inputs: pd.DataFrame) -> pd.Series:
