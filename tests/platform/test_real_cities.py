@@ -1,4 +1,4 @@
-"""The real cities' settings, unchanged. Manhattan's scores are in benchmarks/manhattan.py."""
+"""The real cities' settings, unchanged. Their scores are in benchmarks/zones.py."""
 
 import pytest
 import shapely
@@ -46,3 +46,23 @@ def test_beijing(sample_data, tmp_path):
     assert shares(warehouse, "cell_functions", "cell_id").sum(axis=1).to_numpy() == pytest.approx(1)
     # A hundred posts per subdistrict do not carry a map of zones.
     assert "Chance alone" in dict(query(warehouse, "from left_out").to_numpy())["zone_functions"]
+
+
+def test_manhattans_map_and_its_pandemic(sample_data, tmp_path):
+    warehouse = run(sample_data / "new_york/pandemic.toml", tmp_path)
+    place = shares(warehouse)
+    central_park, times_square, east_village, upper_east_side = "43", "230", "79", "236"
+    assert place.at[central_park, "outdoor"] > 0.6
+    assert (
+        place.at[times_square, "residential"] < 0.2 < 0.6 < place.at[upper_east_side, "residential"]
+    )
+    per_day = query(warehouse, "from zone_period_functions").pivot_table(
+        "trip_ends_per_day", "function", "period", "sum", margins=True
+    )
+    kept = per_day["pandemic"] / per_day["before"]
+    assert kept["All"] == pytest.approx(0.143, abs=0.001)
+    assert kept["recreational"] < 0.7 * kept["residential"]
+    changes = query(warehouse, "from zone_period_changes").set_index(["zone_id", "function"])
+    nightlife = changes.loc[east_village, "recreational"]
+    assert nightlife["is_significant"]
+    assert nightlife["share_change"] < -0.05

@@ -15,8 +15,8 @@ from mixfunc_assets.models.shares.week import Week
 # A zone's own week is padded with so many trip ends of the one that the model expects.
 _PADDING = 200
 # The standard deviation of the log of how far a function's trips depart from the usual.
-_DOUBT = 0.35
-_STEPS, _CLOCK_STEPS = 6, 2
+_DOUBT = 0.3
+_STEPS, _CLOCK_STEPS, _RAKINGS = 6, 2, 20
 # Misfit is judged in blocks of so many hours, since next-door hours miss alike.
 _BLOCK = 3
 
@@ -44,11 +44,15 @@ class Usual:
         found, pooled = model.functions.get_indexer(shares.columns), model.week.pool(evidence.trips)
         activity = shares.loc[model.zones].to_numpy() * model.prior.trips_per_space[found]
         expected = activity[:, :, None, None] * model.templates[found]
-        whole = expected.sum(axis=1)
-        own = pooled + _PADDING * shapes.per_direction(whole)
+        own = pooled + _PADDING * shapes.per_direction(expected.sum(axis=1))
+        # Few take a taxi to work, which blurs the zones. A trip at 2 a.m. is still a night out.
+        parts = expected * (np.ones_like(model.templates) * model.flattened)[found]
+        for _ in range(_RAKINGS):
+            parts *= (activity / (parts.sum(axis=(2, 3)) + 1e-300))[:, :, None, None]
+            parts *= (own / (parts.sum(axis=1) + 1e-300))[:, None]
         days = coverage.sort_values("hour_of_week")[["departure_days", "arrival_days"]]
         hours = model.week.pool(days.to_numpy().T)
-        rates = expected * ((hours > 0) * own / (whole * hours + 1e-300))[:, None]
+        rates = parts * (hours > 0) / np.maximum(hours, 1)
         renamed = pd.get_dummies(pd.Series([names.get(name, name) for name in shares]), dtype=float)
         rates = np.einsum("zfdh,fg->zgdh", rates, renamed.to_numpy())
         return cls(model.zones, renamed.columns, model.week, rates)

@@ -58,7 +58,7 @@ def _learned(outlined: Fitted, trips: np.ndarray, used: set[str], doubt: float) 
     log_odds = np.log(np.where(outlined.functions.isin(used), 1, TRACE)) + 0 * named
     prior = Prior(named, log_odds, doubt + 0 * named, np.ones(len(outlined.functions)))
     untold = {name: zones for name, zones in outlined.untold.items() if name not in used}
-    model = replace(outlined, prior=prior, hours_alone=1, untold=untold)
+    model = replace(outlined, prior=prior, hours_alone=1, untold=untold, flattened=1.0)
     pooled = model.week.pool(trips)
     weeks, ends = shapes.per_direction(pooled), shapes.trip_ends(pooled)
     for _ in range(_ROUNDS):

@@ -65,6 +65,8 @@ def _adapted(model: Fitted, evidence: Evidence, trips: np.ndarray, settings: Sha
         known = shapes.per_direction(lifts * clock)
         lifts = shapes.learned(known, known, weeks[taught], activity, say[taught], rounds=30)
         lifts /= clock + 1e-300
+    else:
+        model = replace(model, flattened=model.templates / lifts if contrast < 1 else 1.0)
 
     around, log_odds = neighbours.averager(evidence, say, settings.prototypes), prior.mean
     for _ in range(_ROUNDS):

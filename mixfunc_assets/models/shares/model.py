@@ -41,6 +41,8 @@ class Fitted:
     verbs: list[Counts]
     # By function in `SINGULAR`, the zones of which no map or land use tells whether they have it.
     untold: dict[str, np.ndarray]
+    # The factors by which the templates are flatter than the outlines, in a feed of low contrast.
+    flattened: np.ndarray | float = 1.0
 
     def apply(self, trips: np.ndarray | None) -> Estimate:
         """The shares, given any trips as zones × (departures, arrivals) × hours of the week."""
