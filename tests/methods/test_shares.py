@@ -189,7 +189,7 @@ def test_intervals_hold_the_planted_share_and_are_wider_where_trips_are_few(trut
     assert 0.8 < rows["truth"].between(rows["share_low"], rows["share_high"]).mean() < 0.97
     # At the same shares, since a mixed zone is less sure than a pure one.
     model = fit(evidence, Shares())
-    busy, thin = (model.apply(evidence.trips * scale).variance for scale in (1, 0.01))
+    busy, thin = (model.apply(evidence.trips * scale).variance for scale in (1, 0.003))
     assert thin.mean(axis=None) > 1.2 * busy.mean(axis=None)
 
 

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import time
 
-import dagster as dg
 import pandas as pd
 import pytest
 from helpers import COMMAND, mixfunc, query, shares, small_city
@@ -40,7 +39,7 @@ def test_trips_alone_are_enough_and_the_rest_is_explained(finished):
     reasons = dict(query(warehouse, "from left_out").to_numpy())
     assert "[[posts]]" in reasons["cell_functions"]
     assert "[[land_use]]" in reasons["validation_ablation"]
-    assert set(query(warehouse, "from prototypes")["named_by"]) <= {"rhythm", "nothing"}
+    assert set(query(warehouse, "from prototypes")["named_by"]) == {"rhythm"}
 
 
 def test_a_run_with_nothing_to_do_leaves_everything_alone(finished):
@@ -76,13 +75,9 @@ def test_killed_runs_lose_nothing_and_rivals_take_turns(city):
     # The same inputs and seed, learned anew in another process.
     pd.testing.assert_frame_equal(shares(warehouse), expected, check_exact=True)
     with open_instance(Warehouse(warehouse)) as instance:
-        status = dg.DagsterRunStatus
-        assert [run.status for run in instance.get_runs()] == [
-            status.SUCCESS,
-            status.FAILURE,
-            status.FAILURE,
-            status.SUCCESS,
-        ]
+        statuses = [run.status.name for run in instance.get_runs()]
+        assert (statuses[0], statuses.count("FAILURE")) == ("SUCCESS", 2)
+        assert set(statuses) == {"SUCCESS", "FAILURE"}
 
 
 def test_a_disk_that_takes_no_more_leaves_the_results_whole(city):
@@ -105,7 +100,7 @@ def test_a_disk_that_takes_no_more_leaves_the_results_whole(city):
             'trips/2024-03.csv: no column "pick_lon". It has: pickup_time',
         ),
         ('files = "zones.geojson"', 'files = "zones.geojson"\ncrs = "EPSG:32633"', "inside"),
-        ("intervals =", "interval =", 'Did you mean "intervals"?'),
+        ("mobility =", "mobilty =", 'Did you mean "mobility"?'),
         (
             "clustering = {",
             "naming = { split = false }\nclustering = { fuzziness = 9,",

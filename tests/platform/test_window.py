@@ -20,7 +20,8 @@ def city(folder, model):
 
 
 def ledger(*rows):
-    return pd.DataFrame(rows, columns=["source", "month", "outcome", "row_count"])
+    table = pd.DataFrame(rows, columns=["source", "month", "outcome", "row_count"])
+    return table.assign(trips=float("nan"))
 
 
 @pytest.mark.parametrize(

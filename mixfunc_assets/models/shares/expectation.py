@@ -95,19 +95,16 @@ def _from_map(space: pd.DataFrame, settings: Shares) -> tuple[pd.DataFrame, pd.D
 def _with_land_use(expected: Expectation, land_use: pd.DataFrame, trust: float) -> Expectation:
     """Land use in other names than the standard ones gives the functions by itself."""
     uses = land_use.reindex(expected.rest.index)
-    if set(uses.columns) <= set(expected.rest.columns):
-        uses = uses.reindex(columns=expected.rest.columns, fill_value=0.0).dropna()
-        # A class that the land use lacks, such as nightlife, is still expected.
-        usual = expected.rest.assign(**uses.mean()[land_use.columns])
-    else:
-        usual = pd.DataFrame(dict(uses.mean()), uses.index)
-        expected, uses = Expectation(0 * usual, usual), uses.dropna()
-    named = (1 - trust) * expected.named + trust * uses
-    rest = (usual + uses) / 2
-    return Expectation(
-        named.reindex_like(usual).fillna(expected.named),
-        _as_shares(rest.reindex_like(usual).fillna(usual) + TRACE),
-    )
+    has_use, usual = uses.notna().any(axis=1), pd.DataFrame(dict(uses.mean()), uses.index)
+    if not set(uses.columns) <= set(expected.rest.columns):
+        return Expectation(trust * uses.fillna(0.0), _as_shares(uses.fillna(usual) + usual + TRACE))
+    both = usual[_HOMES_AND_WORK].sum(axis=1)
+    usual[_HOMES_AND_WORK] = _as_shares(expected.rest[_HOMES_AND_WORK]).mul(both, axis=0)
+    likely = (uses.fillna(usual) + usual) / 2
+    # A class that the land use lacks, such as nightlife, keeps its odds in the whole zone.
+    rest = expected.rest.div(1 - trust * has_use, axis=0).assign(**likely)
+    named = expected.named.mul(1 - trust * has_use, axis=0).add(trust * uses, fill_value=0.0)
+    return Expectation(named[rest.columns], _as_shares(rest + TRACE))
 
 
 def _standardised(values: pd.Series, weights: np.ndarray) -> pd.Series:

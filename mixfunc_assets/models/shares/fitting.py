@@ -60,7 +60,8 @@ def _adapted(model: Fitted, evidence: Evidence, trips: np.ndarray, settings: Sha
     # Airports and nights out stand out in any feed, so they follow its contrast only halfway.
     follows = np.where(model.functions.isin(["recreational", "transport", "outdoor"]), 0.5, 1)
     lifts = model.templates ** (contrast**follows)[:, None, None]
-    if (taught := evidence.covers("land_use") & (evidence.trust_in_land_use() > 0)).any():
+    if evidence.has_own_names and evidence.trust_in_land_use():
+        taught = evidence.covers("land_use")
         activity = prior.activity(prior.mean)[taught]
         known = shapes.per_direction(lifts * clock)
         lifts = shapes.learned(known, known, weeks[taught], activity, say[taught], rounds=30)

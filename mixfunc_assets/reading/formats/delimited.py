@@ -22,6 +22,7 @@ from mixfunc_assets.reading.formats.columns import (
 
 # The comma comes last: texts, decimal commas and coordinate pairs put it into the other kinds.
 _DELIMITERS = "\t;|,"
+_UNSEEN = str.maketrans("", "", _DELIMITERS + '"')
 _SAMPLE_LINES = 300
 _LINES_IN_A_RECORD = 200
 
@@ -31,7 +32,7 @@ csv.field_size_limit(limits.LINE_CHARACTERS)
 def read(blocks: Iterator[str], request: Request) -> Iterator[Batch]:
     first = next(blocks, "")
     sample = first.split("\n", _SAMPLE_LINES)[:-1]
-    if not any(line.strip(_DELIMITERS + ' "') for line in sample):
+    if not any(line.translate(_UNSEEN).strip() for line in sample):
         return
     delimiter, layout = _understand(sample, request)
     line_number = layout.first_data_row + 1
