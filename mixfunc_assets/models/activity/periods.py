@@ -69,7 +69,7 @@ def _measure(usual: Usual, trips: np.ndarray, days: np.ndarray, amount: Amount) 
     by_zone = pd.DataFrame(vars(amount) | {"ends": trips.sum(axis=(1, 2))}, usual.zones)
     rows = rows.join(by_zone, "zone_id").set_index(["zone_id", "function"])
     rows["trip_ends_per_day"] = rows["share"] * rows["per_day"]
-    return _Measured(rows, tuple(trips.any(axis=(0, 2))))
+    return _Measured(rows, tuple(np.ravel(trips.any(axis=(0, 2)))))
 
 
 def _compare(before: _Measured, after: _Measured, min_count: int) -> pd.DataFrame:

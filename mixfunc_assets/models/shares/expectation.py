@@ -32,6 +32,8 @@ class Expectation:
     named: pd.DataFrame
     # How the rest of it is likely to divide.
     rest: pd.DataFrame
+    # By zone: the part of the doubt about the rest that its land use leaves.
+    doubt_left: np.ndarray | float = 1.0
 
 
 def expect(evidence: Evidence, settings: Shares) -> Expectation:
@@ -96,15 +98,17 @@ def _with_land_use(expected: Expectation, land_use: pd.DataFrame, trust: float) 
     """Land use in other names than the standard ones gives the functions by itself."""
     uses = land_use.reindex(expected.rest.index)
     has_use, usual = uses.notna().any(axis=1), pd.DataFrame(dict(uses.mean()), uses.index)
+    left = 1 - trust * has_use.to_numpy()[:, None]
     if not set(uses.columns) <= set(expected.rest.columns):
-        return Expectation(trust * uses.fillna(0.0), _as_shares(uses.fillna(usual) + usual + TRACE))
+        rest = _as_shares(uses.fillna(usual) + usual + TRACE)
+        return Expectation(trust * uses.fillna(0.0), rest, left)
     both = usual[_HOMES_AND_WORK].sum(axis=1)
     usual[_HOMES_AND_WORK] = _as_shares(expected.rest[_HOMES_AND_WORK]).mul(both, axis=0)
     likely = (uses.fillna(usual) + usual) / 2
     # A class that the land use lacks, such as nightlife, keeps its odds in the whole zone.
-    rest = expected.rest.div(1 - trust * has_use, axis=0).assign(**likely)
-    named = expected.named.mul(1 - trust * has_use, axis=0).add(trust * uses, fill_value=0.0)
-    return Expectation(named[rest.columns], _as_shares(rest + TRACE))
+    rest = (expected.rest / left).assign(**likely)
+    named = (expected.named * left).add(trust * uses, fill_value=0.0)
+    return Expectation(named[rest.columns], _as_shares(rest + TRACE), left)
 
 
 def _standardised(values: pd.Series, weights: np.ndarray) -> pd.Series:

@@ -68,7 +68,9 @@ class Posterior:
     def variance(self, prior: Prior) -> np.ndarray:
         """Of each share. Holding a function near its prior steadies it, but makes it no surer."""
         slopes, stiffness = prior.slopes(self.log_odds), prior.deviation**-2.0
-        held = (stiffness - stiffness.min())[:, None] * np.eye(stiffness.shape[1])
+        held = (stiffness - stiffness.min(axis=1, keepdims=True))[:, None] * np.eye(
+            stiffness.shape[1]
+        )
         return np.asarray(
             (slopes * np.linalg.solve(self.precision - held, slopes.mT).mT).sum(axis=2)
         )
