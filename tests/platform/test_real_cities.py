@@ -1,5 +1,7 @@
 """The real cities' settings, unchanged. Their scores are in benchmarks/zones.py."""
 
+import geopandas as gpd
+import pandas as pd
 import pytest
 import shapely
 from helpers import query, run, shares
@@ -20,15 +22,32 @@ def posts_at(warehouse, lon, lat):
     ].sum()
 
 
-def test_manhattan(sample_data, tmp_path):
-    warehouse = run(sample_data / "new_york/manhattan.toml", tmp_path)
+def floor_shares(warehouse, sample_data):
+    """Of the busy zones, by PLUTO's code. The product has no hand in them."""
+    zones = query(warehouse, "from zones where departures + arrivals >= 1200").set_index("zone_id")
+    outlines = gpd.GeoSeries.from_wkb(zones["geometry"], crs=4326).to_frame("geometry")
+    lots = pd.read_csv(sample_data / "new_york/land_use/pluto_lots.csv.gz")
+    points = gpd.points_from_xy(lots["longitude"], lots["latitude"], crs=4326)
+    lots = gpd.GeoDataFrame(lots, geometry=points).sjoin(outlines)
+    floors = lots.pivot_table("bldgarea", "zone_id", "landuse", "sum", fill_value=0)
+    return floors.div(floors.sum(axis=1), axis=0)
+
+
+def test_manhattan_follows_floor_area_that_it_was_not_given(sample_data, tmp_path):
+    warehouse = run(sample_data / "new_york/manhattan_map.toml", tmp_path)
     assert (count(warehouse, "trips"), count(warehouse, "posts")) == (732_332, 51_307)
-    assert len(shares(warehouse)) >= 130
-    assert {"residential", "commercial", "recreational"} <= set(shares(warehouse))
-    held_out = query(warehouse, "from validation_land_use where function = land_use").set_index(
-        "function"
-    )
-    assert (held_out.loc[["residential", "commercial"], "pearson_r"] > 0.75).all()
+    found, floors = shares(warehouse), floor_shares(warehouse, sample_data)
+    assert len(floors) == 122
+    for function, codes, least in (
+        ("residential", [1, 2, 3, 4], 0.82),
+        ("commercial", [5], 0.86),
+        ("public", [8], 0.7),
+        ("outdoor", [9], 0.7),
+    ):
+        assert found[function].corr(floors[codes].sum(axis=1)) > least
+    landmarks = pd.read_csv(sample_data / "landmarks.csv", dtype={"zone_id": str})
+    for row in landmarks[landmarks["settings"].str.startswith("new_york")].itertuples():
+        assert row.at_least <= found.at[row.zone_id, row.function] <= row.at_most, row.place
     # Two points beside City Hall stand for "New York" in 1,689 tweets.
     assert count(warehouse, "posts", "outcome = 'default_point'") > 1000
     assert posts_at(warehouse, -74.006, 40.714) < 300

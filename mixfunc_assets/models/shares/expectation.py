@@ -32,7 +32,7 @@ class Expectation:
     named: pd.DataFrame
     # How the rest of it is likely to divide.
     rest: pd.DataFrame
-    # By zone: the part of the doubt about the rest that its land use leaves.
+    # The part of the doubt about the rest that its land use leaves.
     doubt_left: np.ndarray | float = 1.0
 
 
@@ -108,7 +108,8 @@ def _with_land_use(expected: Expectation, land_use: pd.DataFrame, trust: float) 
     # A class that the land use lacks, such as nightlife, keeps its odds in the whole zone.
     rest = (expected.rest / left).assign(**likely)
     named = (expected.named * left).add(trust * uses, fill_value=0.0)
-    return Expectation(named[rest.columns], _as_shares(rest + TRACE), left)
+    doubt_left = np.where(rest.columns.isin(uses.columns), left, 1)
+    return Expectation(named[rest.columns], _as_shares(rest + TRACE), doubt_left)
 
 
 def _standardised(values: pd.Series, weights: np.ndarray) -> pd.Series:

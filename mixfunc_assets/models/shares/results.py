@@ -19,7 +19,7 @@ _FOUND_FROM_ACTIVITY, _FOUND_ON_THE_GROUND = 0.1, 0.01
 # The error of a share that a map or land use names, relative to that share.
 _ERROR_OF_NAMED = 0.5
 # How much of the distance between the kinds of evidence counts as error.
-_DISAGREEMENT = 0.3
+_DISAGREEMENT = 0.5
 # No evidence sees every small use.
 _LEAST_ERROR = 0.015
 
