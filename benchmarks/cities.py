@@ -78,7 +78,7 @@ def scores(shares: pd.DataFrame, truth: pd.DataFrame) -> pd.Series:
     """Pearson's r for each function, and Spearman's for the mixture if the truth has one."""
     shares = shares.loc[truth.index]
     found = shares.corrwith(truth).dropna()
-    if min(truth.shape[1], shares.shape[1]) > 1:
+    if truth.shape[1] > 1 and shares.min(axis=None) >= 0:
         found["mixture"] = spearmanr(entropy(shares, axis=1), entropy(truth, axis=1)).statistic
     return found
 
