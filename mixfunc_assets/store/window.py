@@ -130,7 +130,6 @@ def _basis(city: City, database: Database, files: pd.DataFrame, month: str, code
         city.model.model_dump(exclude=_SETTINGS_OF_CELLS),
         [database.digest(table) for table in ("land_use_shares", "zone_map_space")],
         city.city.weekend,
-        database.digest("zone_map_space"),
         code,
         code_fingerprint(DBT_PROJECT),
     )
