@@ -67,7 +67,9 @@ def test_a_strong_season_does_not_drown_a_small_change():
 
 def test_a_window_is_compared_with_the_latest_that_it_does_not_overlap():
     months = [f"2024-0{month}" for month in range(1, 6)]
-    history = pd.concat(window(EVEN, 0.2).assign(as_of_month=m, ground="same") for m in months)
+    history = pd.concat(
+        window(EVEN, 0.2).assign(as_of_month=m, ground="same", model=2) for m in months
+    )
     assert changes(history, 3).groupby("as_of_month")["compared_month"].first().to_dict() == {
         "2024-02": "2024-01",
         "2024-03": "2024-02",
