@@ -6,7 +6,7 @@ import pandas as pd
 from mixfunc_assets.models.activity.feed import Feed
 from mixfunc_assets.models.activity.usual import Usual
 from mixfunc_assets.models.privacy import TRIP_ENDS_PER_COUNT
-from mixfunc_assets.models.shares.week import DAY_STARTS
+from mixfunc_assets.models.shares.week import DAY, DAY_STARTS, HOUR_OF_DAY
 from mixfunc_assets.models.tables import long
 
 # Whether the day is off, and from and to which hour. A night is off if the day after it is.
@@ -40,9 +40,8 @@ def _usual(usual: Usual) -> pd.DataFrame:
 
 def by_daypart(usual: Usual, trips: np.ndarray, min_count: int) -> pd.DataFrame:
     """Only for the zones whose hours may be published."""
-    day, hour = np.divmod((np.arange(trips.shape[2]) - DAY_STARTS) % trips.shape[2], 24)
-    hour = hour + DAY_STARTS
-    is_off = np.array(usual.week.is_off)[(day + (hour >= _NIGHT_STARTS)) % 7]
+    hour = HOUR_OF_DAY + DAY_STARTS
+    is_off = np.array(usual.week.is_off)[(DAY + (hour >= _NIGHT_STARTS)) % 7]
     is_busy = trips.sum(axis=(1, 2)) >= TRIP_ENDS_PER_COUNT * min_count
     tables = []
     for daypart, (off, start, end) in DAYPARTS.items():

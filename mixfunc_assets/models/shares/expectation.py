@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mixfunc_assets.models.shares.evidence import Evidence
-from mixfunc_assets.models.shares.shapes import standard_functions
+from mixfunc_assets.models.shares.shapes import say, standard_functions
 from mixfunc_assets.settings.model import Shares
 
 # The share of a function that nothing points to. Its logarithm must exist.
@@ -44,7 +44,7 @@ def expect(evidence: Evidence, settings: Shares) -> Expectation:
     if evidence.trips is not None:
         ends = evidence.trips.sum(axis=(1, 2))
         density = np.log((ends + 20) / evidence.zones["area_km2"])
-        busy = _standardised(density, ends / (ends + 500)).where(ends > 0, 0)
+        busy = _standardised(density, say(ends)).where(ends > 0, 0)
         odds[["commercial", "recreational"]] *= np.exp(settings.busy_zones * busy).to_numpy()[
             :, None
         ]

@@ -11,6 +11,8 @@ from mixfunc_assets.settings.city import DAYS
 
 # A night out belongs to the day before, so a day runs from 04:00 to 04:00.
 DAY_STARTS = 4
+# For each hour of the week: its day, and the hours since that day started.
+DAY, HOUR_OF_DAY = np.divmod((np.arange(168) - DAY_STARTS) % 168, 24)
 # Whether a day is off, and whether the next one is.
 _KINDS_OF_DAY = np.array([(False, False), (False, True), (True, True), (True, False)])
 # The middle of each pooled hour, from 4.5 to 27.5, for each kind of day in turn.
@@ -35,10 +37,9 @@ class Week:
     @property
     def pooled_hour(self) -> np.ndarray:
         """For each hour of the week, its position in `CLOCK`."""
-        day, hour = np.divmod((np.arange(168) - DAY_STARTS) % 168, 24)
         pairs = np.c_[self.is_off, np.roll(self.is_off, -1)]
         kind = (pairs[:, None] == _KINDS_OF_DAY).all(axis=2).argmax(axis=1)
-        return np.asarray(hour if self.is_one_day else kind[day] * 24 + hour)
+        return np.asarray(HOUR_OF_DAY if self.is_one_day else kind[DAY] * 24 + HOUR_OF_DAY)
 
     @property
     def leisure(self) -> np.ndarray:
