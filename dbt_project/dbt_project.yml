@@ -20,7 +20,7 @@ models:
         +tags: [monthly]
       yearly:
         +materialized: by_month
-        +meta: { months_of: [located_posts], by_year: true }
+        +meta: { months_of: [located_posts], together: year }
         +tags: [pooled]
       pooled:
         +materialized: table

@@ -1,5 +1,8 @@
 """Where independent pieces of work run: here, or on a Dask cluster that shares the folders."""
 
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -18,6 +21,11 @@ Locally = Literal["threads", "processes", "in_turn"]
 
 # Each holds a batch in memory, and more than a few are bound by the disk.
 _MOST_THREADS = 4
+_WORKER_ENVIRONMENT = {
+    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
+    # loky takes a worker that has grown by 300 MB, as by importing torch, for leaking.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
+}
 
 
 def run_all(
@@ -41,12 +49,39 @@ def _executor(compute: Compute, locally: Locally, tasks: int) -> Iterator[Execut
         with _cluster(compute.scheduler) as cluster:
             yield cluster
     elif locally == "processes" and workers > 1:
-        # With a timeout, workers end by themselves after their parent was killed.
-        with loky.ProcessPoolExecutor(workers, timeout=20, env={"OMP_NUM_THREADS": "1"}) as pool:
+        with processes(workers) as pool:
             yield pool
     else:
         with ThreadPoolExecutor(min(workers, _MOST_THREADS) if locally == "threads" else 1) as pool:
             yield pool
+
+
+@contextmanager
+def processes(count: int, idle_seconds: float | None = None) -> Iterator[Executor]:
+    """They end with the block, whatever they are doing, and also when this process is killed.
+
+    One that was idle for `idle_seconds` ends too, and is replaced when there is work again.
+    """
+    pool = loky.ProcessPoolExecutor(
+        count,
+        timeout=idle_seconds,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+        env=_WORKER_ENVIRONMENT,
+    )
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _end_with(parent: int) -> None:
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Progress of long stages, with the time left."""
 
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -9,9 +10,16 @@ from tqdm import tqdm
 T = TypeVar("T")
 
 
+class _Bar(tqdm):
+    """tqdm's own lock is the system's, and outlasts a worker that is ended."""
+
+
+_Bar.set_lock(threading.RLock())
+
+
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield the items, and show a bar once they have taken a few seconds."""
-    yield from tqdm(
+    yield from _Bar(
         items,
         desc=f"    {label}",
         total=total,

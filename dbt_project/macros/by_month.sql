@@ -1,6 +1,7 @@
 {#
-    The recipe of each month: those of all the located rows in `meta.months_of`. With `meta.by_year`,
-    those of its whole year of posts, and the settings for cleaning them.
+    The recipe of each month: those of all the located rows in `meta.months_of`. Months of posts
+    that are judged `meta.together` share theirs, with the settings for cleaning them: the months
+    of a `year`, or all that the model is fitted on, for the `fit`.
 #}
 {% macro month_recipes() -%}
     {%- set own -%}
@@ -8,15 +9,19 @@
         where name in ('{{ model.config.meta.months_of | join("', '") }}')
         group by month
     {%- endset -%}
-    {%- if model.config.meta.by_year -%}
+    {%- set by_year -%}
         select month, md5(concat_ws(
             ' ', reject_default_points, reject_templates, posts_per_user,
             list_sort(list(month || inputs) over (partition by year))
         )) as inputs
         from ({{ own }}) inner join main.post_years using (month) cross join main.analysis_window
-    {%- else -%}
-        {{ own }}
-    {%- endif -%}
+    {%- endset -%}
+    {%- set by_fit -%}
+        select month, md5(concat_ws(' ', max_posts, list_sort(list(month || inputs) over ()))) as inputs
+        from ({{ by_year }}) cross join main.analysis_window
+        where month between fitted_posts_first_month and fitted_posts_last_month
+    {%- endset -%}
+    {{ {'year': by_year, 'fit': by_fit}.get(model.config.meta.get('together'), own) }}
 {%- endmacro %}
 
 {# The months that are being built. A constant to DuckDB, which opens only their files. #}

@@ -1,5 +1,7 @@
 """The fitted model, applied to months, periods and parts of the week."""
 
+from functools import partial
+
 import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
@@ -7,6 +9,7 @@ from dagster import ResourceParam as Resource
 from mixfunc_assets.defs.left_out import or_left_out
 from mixfunc_assets.defs.tallies import READS_WEEKS, feed_of
 from mixfunc_assets.errors import NoResultError, misfit_warning
+from mixfunc_assets.fingerprints import module_fingerprint
 from mixfunc_assets.models.activity import drift, slices
 from mixfunc_assets.models.activity import periods as by_period
 from mixfunc_assets.models.activity.usual import Usual
@@ -15,7 +18,10 @@ from mixfunc_assets.models.shares.counted import Counted
 from mixfunc_assets.models.shares.results import ALL
 from mixfunc_assets.settings.city import Period, Privacy
 from mixfunc_assets.settings.model import Naming
+from mixfunc_assets.store import kept_months, monthly
 from mixfunc_assets.store.database import Database
+
+_OF_USUAL_WEEKS = "zone_usual_weeks", "city_week"
 
 
 @dg.asset
@@ -41,7 +47,15 @@ def zone_function_trips(
 ) -> pd.DataFrame:
     usual = Usual.from_table(zone_usual_weeks, city_week)
     feed = feed_of(zone_usual_weeks, zone_months, observed_dates, database)
-    return _modelled(slices.by_month(usual, feed, privacy.min_count), zone_estimates)
+    counted = monthly.recipes(database, "all_zone_months")
+    rows = kept_months.update(
+        database,
+        "zone_function_trips",
+        {month: (counted.get(month), feed.weekdays(month, month)) for month in feed.months},
+        [module_fingerprint(__name__), privacy, *map(database.digest, _OF_USUAL_WEEKS)],
+        partial(slices.by_month, usual, feed, privacy.min_count),
+    )
+    return _modelled(rows, zone_estimates)
 
 
 @dg.asset

@@ -10,7 +10,7 @@ from mixfunc_assets.defs.metadata import describe
 from mixfunc_assets.store.database import LEFT_OUT, Database, left_out
 
 # Nothing that reads these depends on their order, and sorting them would take seconds.
-_ANY_ORDER = {"all_cell_hours", "all_cell_verbs", "all_zone_days", "all_zone_verbs", "common_verbs"}
+_ANY_ORDER = {"all_cell_hours", "all_zone_days", "common_verbs"}
 _SMALL_ROWS = 10_000
 _FIGURES = {
     "zone_functions": "zone_shares",

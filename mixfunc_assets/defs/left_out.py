@@ -3,7 +3,7 @@
 import functools
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import dagster as dg
@@ -22,9 +22,8 @@ def or_left_out(compute: Compute) -> Compute:
 
     @functools.wraps(compute)
     def attempt(**inputs: Any) -> pd.DataFrame:
-        for table in inputs.values():
-            if isinstance(table, pd.DataFrame) and LEFT_OUT in table.attrs:
-                return left_out(table.attrs[LEFT_OUT])
+        if reason := reason_among(inputs):
+            return left_out(reason)
         try:
             # Learning works on small matrices, whose sums must not depend on the number of cores.
             with _thread_pools(len(sys.modules)).limit(limits=1):
@@ -35,6 +34,12 @@ def or_left_out(compute: Compute) -> Compute:
             return left_out(str(error))
 
     return attempt
+
+
+def reason_among(inputs: Mapping[str, Any]) -> str | None:
+    """Why the first of the tables that were left out is empty."""
+    tables = (table for table in inputs.values() if isinstance(table, pd.DataFrame))
+    return next((table.attrs[LEFT_OUT] for table in tables if LEFT_OUT in table.attrs), None)
 
 
 @functools.lru_cache(maxsize=1)

@@ -8,6 +8,7 @@ from mixfunc_assets.defs.left_out import has_result, or_left_out
 from mixfunc_assets.errors import MissingModelError, NoResultError
 from mixfunc_assets.features.text.languages import languages_of
 from mixfunc_assets.features.text.word_lists import WordLists
+from mixfunc_assets.fingerprints import module_fingerprint
 from mixfunc_assets.models import cell_periods, seed_matching, verb_shares, word_use
 from mixfunc_assets.models import privacy as publishable
 from mixfunc_assets.models.activity import feed, tally
@@ -16,13 +17,14 @@ from mixfunc_assets.models.verb_memberships import anchored, clustered
 from mixfunc_assets.settings.base import Device
 from mixfunc_assets.settings.city import Period, Privacy
 from mixfunc_assets.settings.model import Fusion, Verbs
+from mixfunc_assets.store import kept_months, monthly
 from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.freshness import Freshness
 
 # For each method: the column with the words of a post that count, and how they count.
 _WORDS = {"anchored": "tokens", "clustered": "verbs"}
 _RULES = {"anchored": verb_shares.by_post, "clustered": verb_shares.by_verb}
-_KEPT_POSTS, _SOUND_POSTS = "int_kept_posts", "int_sound_posts"
+_SOUND_POSTS = "int_sound_posts"
 
 
 @dg.asset
@@ -93,16 +95,35 @@ def all_verb_memberships(
     return long(matrix, "verb", "membership")
 
 
-@dg.asset(deps=[_KEPT_POSTS, "zone_shapes", "grid_cells"])
+@dg.asset(deps=[_SOUND_POSTS, "zone_shapes", "grid_cells"])
 @or_left_out
 def place_activities(
-    all_verb_memberships: pd.DataFrame, verbs: Resource[Verbs], database: Resource[Database]
+    all_verb_memberships: pd.DataFrame,
+    analysis_window: pd.DataFrame,
+    verbs: Resource[Verbs],
+    database: Resource[Database],
 ) -> pd.DataFrame:
     """One row per overlap of a zone and a cell, random half of its posts, and function."""
-    places = f"""
-        zone_id, cell_id, content_key % 2 as half from {_KEPT_POSTS}
-        join zone_shapes using (zone_number) join grid_cells using (cell_number)"""
-    return _activities(places, all_verb_memberships, verbs, database)
+
+    def of_months(months: list[str]) -> pd.DataFrame:
+        posts = f"""
+            month, zone_id, cell_id, content_key % 2 as half from {_SOUND_POSTS}
+            join zone_shapes using (zone_number) join grid_cells using (cell_number)
+            where month in {months}"""
+        return _sums(posts, all_verb_memberships, verbs, database).reset_index()
+
+    first, last = tally.span(analysis_window)
+    judged = monthly.recipes(database, "int_rejected_posts")
+    rows = kept_months.update(
+        database,
+        "place_activities",
+        {month: recipe for month, recipe in judged.items() if first <= month <= last},
+        [module_fingerprint(__name__), verbs.method, database.digest("all_verb_memberships")],
+        of_months,
+    )
+    if len(rows):
+        rows = rows.drop(columns="month").groupby(["zone_id", "cell_id", "half"]).sum()
+    return _by_function(rows)
 
 
 @dg.asset(deps=[_SOUND_POSTS, "analysis_window"])
@@ -180,13 +201,20 @@ def cell_period_functions(
 def _activities(
     places: str, memberships: pd.DataFrame, verbs: Verbs, database: Database
 ) -> pd.DataFrame:
+    return _by_function(_sums(places, memberships, verbs, database))
+
+
+def _sums(places: str, memberships: pd.DataFrame, verbs: Verbs, database: Database) -> pd.DataFrame:
     """`places` ends a query: the columns to sum by, and the posts that they are from."""
     posts = database.batches(f"select {_WORDS[verbs.method]} as words, {places}")
     matrix = wide(memberships, "verb", "membership")
-    counts = verb_shares.sum_by_place(posts, matrix, _RULES[verbs.method])
-    if counts.empty:
+    return verb_shares.sum_by_place(posts, matrix, _RULES[verbs.method])
+
+
+def _by_function(sums: pd.DataFrame) -> pd.DataFrame:
+    if sums.empty:
         raise NoResultError("No post tells of an activity.")
-    return counts.stack().reset_index(name="verbs")
+    return sums.rename_axis(columns="function").stack().reset_index(name="verbs")
 
 
 verbs_have_functions = has_result(all_verb_memberships, "verbs_have_functions")

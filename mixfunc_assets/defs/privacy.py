@@ -5,9 +5,26 @@ import pandas as pd
 from dagster import ResourceParam as Resource
 
 from mixfunc_assets.defs.left_out import or_left_out
+from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.models import privacy as publishable
 from mixfunc_assets.models import zone_method
 from mixfunc_assets.settings.city import Privacy
+from mixfunc_assets.store.database import Database
+
+# Nine rows in ten are too small to publish. Of those, it matters only which places have any, and
+# which verbs in each patch, so one row stands for each.
+_DECIDING_VERBS = """
+with rare as not materialized (
+    from all_{unit}_verbs
+    join (select unnest($1::text[]) as {unit}_id, unnest($2::integer[]) as patch) using ({unit}_id)
+    where people < $3
+)
+select {unit}_id, verb, frequency, people from all_{unit}_verbs where people >= $3
+union all
+select min({unit}_id), verb, 0, 0 from rare group by patch, verb
+union all
+select {unit}_id, min(verb), 0, 0 from rare group by {unit}_id
+"""
 
 
 @dg.asset
@@ -38,16 +55,26 @@ def function_flows(all_od_flows: pd.DataFrame, zone_functions: pd.DataFrame) -> 
     return zone_method.trips_between(all_od_flows, zone_functions)
 
 
-@dg.asset
+@dg.asset(deps=["all_zone_verbs", "all_cell_verbs"])
 @or_left_out
 def common_verbs(
-    all_zone_verbs: pd.DataFrame,
-    all_cell_verbs: pd.DataFrame,
     post_places: pd.DataFrame,
     privacy: Resource[Privacy],
+    absent: Resource[dict],
+    database: Resource[Database],
 ) -> pd.DataFrame:
     """One row per zone or cell and verb that may be published."""
-    return publishable.words(all_zone_verbs, all_cell_verbs, post_places, privacy.min_count)
+    if reason := absent.get("all_zone_verbs"):
+        raise NoResultError(reason)
+    zones, cells = (
+        database.query(
+            _DECIDING_VERBS.format(unit=unit),
+            *publishable.patches(post_places, unit),
+            privacy.min_count,
+        )
+        for unit in publishable.UNITS
+    )
+    return publishable.words(zones, cells, post_places, privacy.min_count)
 
 
 @dg.asset

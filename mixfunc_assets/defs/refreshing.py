@@ -112,12 +112,13 @@ class Refresher:
         if run.asset_selection is not None:
             keys = keys & run.asset_selection
         if steps := run.step_keys_to_execute:
-            keys = {key for key in keys if self._assets.get(key).assets_def.op.name in steps}
+            names = set(map(_step_name, steps))
+            keys = {key for key in keys if self._assets.get(key).assets_def.node_def.name in names}
         return _text(keys)
 
     def _announce(self, entry: dg.EventLogEntry) -> None:
         if entry.dagster_event and entry.dagster_event.is_step_start:
-            self.on_step(str(entry.step_key))
+            self.on_step(_step_name(str(entry.step_key)))
 
 
 def _record(freshness: Freshness, entry: dg.EventLogEntry) -> None:
@@ -126,6 +127,11 @@ def _record(freshness: Freshness, entry: dg.EventLogEntry) -> None:
         has_digest = "dagster/data_version_is_user_provided" in tags
         content = tags["dagster/data_version"] if has_digest else None
         freshness.record(built.asset_key.to_user_string(), content)
+
+
+def _step_name(key: str) -> str:
+    """The key of an asset's inner step begins with the asset's name."""
+    return key.rpartition(".")[2]
 
 
 def _text(keys: Collection[dg.AssetKey]) -> set[str]:

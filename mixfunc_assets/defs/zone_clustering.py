@@ -4,6 +4,7 @@ import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
+from mixfunc_assets.defs.head_start import asset_with_head_start
 from mixfunc_assets.defs.left_out import or_left_out
 from mixfunc_assets.errors import NoResultError
 from mixfunc_assets.models import memberships
@@ -23,8 +24,7 @@ from mixfunc_assets.settings.model import (
 from mixfunc_assets.store.database import Database
 
 
-@dg.asset(kinds={"pytorch"})
-@or_left_out
+@asset_with_head_start(kinds={"pytorch"})
 def dynamics_embeddings(
     zone_profiles: pd.DataFrame,
     evidence: Resource[Evidence],
@@ -41,8 +41,7 @@ def dynamics_embeddings(
     return as_table("dynamics", embed(data.zones, data.counts, dynamics, seed, device))
 
 
-@dg.asset(kinds={"gensim"})
-@or_left_out
+@asset_with_head_start(kinds={"gensim"})
 def mobility_embeddings(
     fitted_od_flows: pd.DataFrame, mobility: Resource[Mobility], seed: Resource[int]
 ) -> pd.DataFrame:
@@ -52,8 +51,7 @@ def mobility_embeddings(
     return as_table("mobility", embed(fitted_od_flows, mobility, seed))
 
 
-@dg.asset(kinds={"gensim"})
-@or_left_out
+@asset_with_head_start(kinds={"gensim"})
 def semantics_embeddings(
     post_sample: pd.DataFrame, semantics: Resource[Semantics], seed: Resource[int]
 ) -> pd.DataFrame:

@@ -72,23 +72,20 @@ def words(
     zone_verbs: pd.DataFrame, cell_verbs: pd.DataFrame, post_places: pd.DataFrame, min_count: int
 ) -> pd.DataFrame:
     """One row per zone or cell and verb that enough people used there."""
-    known, tables = _places(post_places), (zone_verbs, cell_verbs)
-    places = []
-    for unit, rows in zip(UNITS, tables, strict=True):
-        codes, ids = pd.factorize(rows[f"{unit}_id"])
-        numbers = known[known["unit"] == unit].set_index("place_id")["place"]
-        places.append(numbers.loc[ids].to_numpy(np.int32)[codes])
-    said = pd.concat([rows["verb"] for rows in tables], ignore_index=True)
-    verb, verbs = pd.factorize(said, sort=True)
-    # In small types, since a large city has ten million rows.
-    place, verb = np.concatenate(places), verb.astype(np.int32)
-    amount, people = (
-        np.concatenate([rows[name].to_numpy(np.int32) for rows in tables])
-        for name in ("frequency", "people")
-    )
-    shown = ~_withheld(known, place, amount, people < min_count, verb)
-    rows = known[["unit", "place_id"]].iloc[place[shown]].reset_index(drop=True)
-    return rows.assign(verb=verbs[verb[shown]], frequency=amount[shown].astype(np.int64))
+    known = _places(post_places)
+    said = pd.concat(
+        rows.rename(columns={f"{unit}_id": "place_id"}).assign(unit=unit)
+        for unit, rows in zip(UNITS, (zone_verbs, cell_verbs), strict=True)
+    ).merge(known[["unit", "place_id", "place"]])
+    place, amount, people = (said[name].to_numpy() for name in ("place", "frequency", "people"))
+    hidden = _withheld(known, place, amount, people < min_count, _codes(said["verb"]))
+    return said.loc[~hidden, ["unit", "place_id", "verb", "frequency"]]
+
+
+def patches(amounts: pd.DataFrame, unit: str) -> tuple[list[str], list[int]]:
+    """The zones or cells, and the patch of each."""
+    rows = _places(amounts).query("unit == @unit")
+    return rows["place_id"].tolist(), rows["patch"].tolist()
 
 
 def _whole(counts: pd.DataFrame) -> pd.DataFrame:

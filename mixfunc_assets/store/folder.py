@@ -128,7 +128,7 @@ class Warehouse:
             is_file_of_ours = draft.suffix in (".duckdb", ".wal", ".html")
             if is_file_of_ours or any((draft / name).exists() for name in ours):
                 atomic.remove(draft)
-        for draft in atomic.drafts(self.derived):
+        for draft in (*atomic.drafts(self.derived), *atomic.drafts(self.build_folder)):
             atomic.remove(draft)
 
     @contextmanager

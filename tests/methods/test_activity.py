@@ -120,7 +120,9 @@ def test_a_months_functions_sum_to_its_trip_ends_unless_they_are_too_few(steady)
     counts[0, -1, 0, 8] = 3
     city = applied(counts)
     totals = (
-        slices.by_month(city.usual, city.feed, 5).groupby(["month", "zone_id"])["trip_ends"].sum()
+        slices.by_month(city.usual, city.feed, 5, city.feed.months)
+        .groupby(["month", "zone_id"])["trip_ends"]
+        .sum()
     )
     assert totals["2024-03"][IDS].to_numpy() == pytest.approx(counts[:, :31].sum(axis=(1, 2, 3)))
     assert set(IDS) - set(totals["2024-06"].index) == {"1"}

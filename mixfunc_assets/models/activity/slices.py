@@ -1,5 +1,7 @@
 """The zones' activity by month and by part of the week."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -21,10 +23,10 @@ DAYPARTS = {
 _NIGHT_STARTS = 22
 
 
-def by_month(usual: Usual, feed: Feed, min_count: int) -> pd.DataFrame:
+def by_month(usual: Usual, feed: Feed, min_count: int, months: Iterable[str]) -> pd.DataFrame:
     """Each month's total is published, so one that lacks a single zone lacks another too."""
     tables = []
-    for month in feed.months:
+    for month in months:
         trips, days = feed.trips(month, month), feed.weekdays(month, month)
         if not (ends := trips.sum(axis=(1, 2))).any():
             continue
@@ -34,7 +36,7 @@ def by_month(usual: Usual, feed: Feed, min_count: int) -> pd.DataFrame:
             shares.mul(ends, axis=0)[~withheld_parts(ends, min_count)], "zone_id", "trip_ends"
         )
         tables.append(rows.assign(month=month))
-    return pd.concat(tables)
+    return pd.concat(tables) if tables else pd.DataFrame()
 
 
 def _usual(usual: Usual) -> pd.DataFrame:
