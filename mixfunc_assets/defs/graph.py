@@ -27,7 +27,7 @@ from mixfunc_assets.defs import (
 )
 from mixfunc_assets.defs.automation import file_sensor, monthly_schedule, refresh_job
 from mixfunc_assets.defs.dbt_models import dbt_models
-from mixfunc_assets.defs.head_start import trainer
+from mixfunc_assets.defs.head_start import second_process
 from mixfunc_assets.defs.io_manager import tables
 from mixfunc_assets.defs.months import monthly_assets, partitions
 from mixfunc_assets.defs.publishing import publishing_asset
@@ -92,7 +92,7 @@ def build(city: City, warehouse: Warehouse, draws_figures: bool = True) -> Refre
         resources=settings
         | store_of(city, warehouse)
         | {"dbt": dbt, "freshness": refresher.resource(), "io_manager": tables}
-        | {"draws_figures": draws_figures, "trainer": trainer},
+        | {"draws_figures": draws_figures, "second_process": second_process},
         # DuckDB has one writer, and each new process would spend seconds on imports.
         executor=dg.in_process_executor,
     )

@@ -24,7 +24,7 @@ from mixfunc_assets.settings.model import (
 from mixfunc_assets.store.database import Database
 
 
-@asset_with_head_start(kinds={"pytorch"})
+@asset_with_head_start({"pytorch"})
 def dynamics_embeddings(
     zone_profiles: pd.DataFrame,
     evidence: Resource[Evidence],
@@ -41,7 +41,7 @@ def dynamics_embeddings(
     return as_table("dynamics", embed(data.zones, data.counts, dynamics, seed, device))
 
 
-@asset_with_head_start(kinds={"gensim"})
+@asset_with_head_start({"gensim"})
 def mobility_embeddings(
     fitted_od_flows: pd.DataFrame, mobility: Resource[Mobility], seed: Resource[int]
 ) -> pd.DataFrame:
@@ -51,7 +51,8 @@ def mobility_embeddings(
     return as_table("mobility", embed(fitted_od_flows, mobility, seed))
 
 
-@asset_with_head_start(kinds={"gensim"})
+# Before the others, since it can use only the one core that the run leaves free.
+@asset_with_head_start({"gensim"}, priority=2)
 def semantics_embeddings(
     post_sample: pd.DataFrame, semantics: Resource[Semantics], seed: Resource[int]
 ) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
+from mixfunc_assets.defs.head_start import asset_with_head_start
 from mixfunc_assets.defs.left_out import validation
 from mixfunc_assets.models import clustering as fuzzy
 from mixfunc_assets.models import features as joining
@@ -16,8 +17,7 @@ from mixfunc_assets.validation import autocorrelation, distance, planes, zone_sc
 from mixfunc_assets.validation.correlation import correlate
 
 
-@dg.asset(kinds={"scikitlearn"})
-@validation
+@asset_with_head_start({"scikitlearn"}, validation)
 def validation_k_curve(
     zone_profiles: pd.DataFrame,
     zone_vectors: pd.DataFrame,
@@ -86,8 +86,7 @@ def validation_baselines(
     )
 
 
-@dg.asset(kinds={"scikitlearn"})
-@validation
+@asset_with_head_start({"scikitlearn"}, validation)
 def validation_ablation(
     zone_profiles: pd.DataFrame,
     zone_vectors: pd.DataFrame,

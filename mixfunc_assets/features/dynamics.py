@@ -1,12 +1,15 @@
 """Activity dynamics: a TCN trained with the triplet loss (Hu et al., section 3.1.1)."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 from loky import cpu_count
 from torch.nn.functional import logsigmoid
+from torch.optim.adam import adam
 
 from mixfunc_assets.features import rhythm
 from mixfunc_assets.features.tcn import Encoder
@@ -17,6 +20,9 @@ from mixfunc_assets.settings.model import Dynamics
 
 _SHORTEST_CROP = 24
 _ENCODING_BATCH = 64
+_ADAM: dict[str, Any] = dict(
+    beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False
+)
 
 
 def embed(
@@ -68,17 +74,14 @@ class Network:
 
     def train(self) -> None:
         counts, settings, rng = self._counts, self._settings, np.random.default_rng(self._seed)
-        optimiser = torch.optim.Adam(self._encoder.parameters(), settings.learning_rate)
-        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, settings.steps)
+        descend = _adam(list(self._encoder.parameters()))
         size = min(settings.batch_size, len(counts))
         views = self._halves if settings.clock else self._crops
-        for _ in range(settings.steps):
+        for step in range(settings.steps):
             batch = counts[rng.choice(len(counts), size, replace=False)]
             reference, positive = map(self._encoder, views(batch, rng))
-            optimiser.zero_grad()
-            triplet_loss(reference, positive, settings.negatives).backward()
-            optimiser.step()
-            schedule.step()
+            rate = settings.learning_rate * (1 + np.cos(np.pi * step / settings.steps)) / 2
+            descend(triplet_loss(reference, positive, settings.negatives), float(rate))
 
     def _crops(self, counts: np.ndarray, rng: np.random.Generator) -> list[torch.Tensor]:
         """The paper's pair: a random stretch of each week, and a stretch inside that one."""
@@ -108,6 +111,19 @@ class Network:
             centred = smoothed - smoothed.mean(axis=2, keepdims=True)
             series = centred / np.maximum(centred.std(axis=2, keepdims=True), 1e-9)
         return torch.as_tensor(series, dtype=torch.float32, device=self._device)
+
+
+def _adam(weights: Sequence[torch.Tensor]) -> Callable[[torch.Tensor, float], None]:
+    """A step on a loss at a rate. torch's class would first import its compiler, for a second."""
+    moments = [[torch.zeros_like(weight) for weight in weights] for _ in range(2)]
+    steps = [torch.tensor(0.0) for _ in weights]
+
+    def descend(loss: torch.Tensor, rate: float) -> None:
+        slopes = list(torch.autograd.grad(loss, weights))
+        with torch.no_grad():
+            adam(list(weights), slopes, moments[0], moments[1], [], steps, lr=rate, **_ADAM)
+
+    return descend
 
 
 def triplet_loss(reference: torch.Tensor, positive: torch.Tensor, negatives: int) -> torch.Tensor:

@@ -21,12 +21,6 @@ _BATCH_ROWS = 100_000
 _MEMORY_LIMIT = "1200MB"
 # Each thread needs its part of that limit, so a machine with many cores would run out of it.
 _THREADS = min(loky.cpu_count(), 4)
-_SETTINGS = f"""
-set memory_limit = '{_MEMORY_LIMIT}';
-set threads = {_THREADS};
--- Packing the posts' words takes longer than all else that is done with them, to save a third.
-set disabled_compression_methods = 'fsst,dict_fsst';
-"""
 _OPEN: dict[Path, duckdb.DuckDBPyConnection] = {}
 _BOOKKEEPING = """
 create table built_months (name text, month text, inputs text);
@@ -69,7 +63,7 @@ class Database:
                 yield connection
             return
         with duckdb.connect(self.path) as connection:
-            connection.execute(_SETTINGS)
+            connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set threads = {_THREADS}")
             _OPEN[self.path] = connection
             try:
                 yield connection
