@@ -178,7 +178,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     # Dagster, dbt and torch make a million lasting objects. Going through them again and again,
     # and once more at the end, takes Python seconds.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 100)
     atexit.register(gc.freeze)
     try:
         app(prog_name="mixfunc")

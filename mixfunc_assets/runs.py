@@ -101,8 +101,7 @@ def _dagster(
     from mixfunc_assets.defs import graph
     from mixfunc_assets.defs.instance import open_instance
 
-    # The UI's pictures would take a tenth of a refresh that someone is waiting for.
-    refresher = graph.build(city, warehouse, draws_figures=not warehouse.published.exists())
+    refresher = graph.build(city, warehouse)
     refresher.on_step = on_step
     try:
         with open_instance(warehouse) as instance:

@@ -7,7 +7,7 @@ import pandas as pd
 from dagster import ResourceParam as Resource
 
 from mixfunc_assets.defs.left_out import or_left_out
-from mixfunc_assets.defs.tallies import READS_WEEKS, feed_of
+from mixfunc_assets.defs.tallies import READS_WEEKS, feed_of, month_recipes
 from mixfunc_assets.errors import NoResultError, misfit_warning
 from mixfunc_assets.fingerprints import module_fingerprint
 from mixfunc_assets.models.activity import drift, slices
@@ -18,7 +18,7 @@ from mixfunc_assets.models.shares.counted import Counted
 from mixfunc_assets.models.shares.results import ALL
 from mixfunc_assets.settings.city import Period, Privacy
 from mixfunc_assets.settings.model import Naming
-from mixfunc_assets.store import kept_months, monthly
+from mixfunc_assets.store import kept_months
 from mixfunc_assets.store.database import Database
 
 _OF_USUAL_WEEKS = "zone_usual_weeks", "city_week"
@@ -47,11 +47,10 @@ def zone_function_trips(
 ) -> pd.DataFrame:
     usual = Usual.from_table(zone_usual_weeks, city_week)
     feed = feed_of(zone_usual_weeks, zone_months, observed_dates, database)
-    counted = monthly.recipes(database, "all_zone_months")
     rows = kept_months.update(
         database,
         "zone_function_trips",
-        {month: (counted.get(month), feed.weekdays(month, month)) for month in feed.months},
+        month_recipes(feed, database),
         [module_fingerprint(__name__), privacy, *map(database.digest, _OF_USUAL_WEEKS)],
         partial(slices.by_month, usual, feed, privacy.min_count),
     )

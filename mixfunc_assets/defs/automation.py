@@ -5,7 +5,7 @@ import time
 
 import dagster as dg
 
-from mixfunc_assets.defs import liveness
+from mixfunc_assets.defs import liveness, pictures
 from mixfunc_assets.defs.raw_files import report_files
 from mixfunc_assets.settings import City
 from mixfunc_assets.sources import load_city
@@ -39,7 +39,10 @@ def file_sensor(city: City, warehouse: Warehouse) -> dg.SensorDefinition:
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def new_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Refreshes when files or settings have changed, and then stayed the same for a tick."""
+        """Refreshes when files or settings have changed, and then stayed the same for a tick.
+
+        It also draws the pictures of new results.
+        """
         last = json.loads(context.cursor or "{}")
         if liveness.end_dead_runs(context.instance, warehouse):
             last.pop("requested", None)
@@ -49,6 +52,9 @@ def file_sensor(city: City, warehouse: Warehouse) -> dg.SensorDefinition:
 
         if freshness.is_current:
             cursor.pop("requested", None)
+            if cursor.get("drawn") != (published_at := warehouse.report.stat().st_mtime):
+                pictures.show(context.instance, warehouse)
+                cursor["drawn"] = published_at
             verdict = dg.SkipReason("The results are up to date.")
         elif liveness.is_busy(context.instance):
             verdict = dg.SkipReason("A run is under way.")

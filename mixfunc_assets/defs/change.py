@@ -1,12 +1,20 @@
 """Change over time: the model applied to each window, and what differs between them."""
 
+from functools import partial
+
 import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
+from mixfunc_assets import months
 from mixfunc_assets.defs.left_out import or_left_out
-from mixfunc_assets.defs.tallies import READS_WEEKS, feed_of
-from mixfunc_assets.fingerprints import fingerprint, module_fingerprint
+from mixfunc_assets.defs.tallies import READS_WEEKS, feed_of, month_recipes
+from mixfunc_assets.fingerprints import (
+    DBT_PROJECT,
+    code_fingerprint,
+    fingerprint,
+    module_fingerprint,
+)
 from mixfunc_assets.models import change
 from mixfunc_assets.models.activity import tally
 from mixfunc_assets.models.windows import Windows
@@ -36,10 +44,17 @@ def zone_function_history(
 ) -> pd.DataFrame:
     history, model = History(warehouse), _applied(zone_fits, city.model.naming)
     feed = feed_of(zone_shapes, zone_months, observed_dates, database)
+    shared = code_fingerprint(DBT_PROJECT), database.digest("zone_shapes"), city.model.evidence
+    recipes = month_recipes(feed, database)
+
+    def counts(span: tally.Span) -> pd.DataFrame:
+        rows = tally.of(feed, span, span, city.model.evidence)
+        return rows.merge(zone_shapes[["zone_id", "geometry"]])
+
     for month, basis in history.due(city, source_files, tally.span(analysis_window)[1]):
         span = Pooling.of(city).first_month(month), month
-        counts = tally.of(feed, span, span, city.model.evidence)
-        history.update(span, basis, counts.merge(zone_shapes[["zone_id", "geometry"]]), model)
+        inputs = shared, feed.weekdays(*span), [recipes.get(own) for own in months.between(*span)]
+        history.update(span, basis, inputs, partial(counts, span), model)
     freshness.watch("zone_function_history", history.paths)
     return history.rows()
 

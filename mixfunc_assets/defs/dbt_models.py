@@ -56,13 +56,13 @@ def _models(dbt: Dbt, tag: str, months: dg.PartitionsDefinition | None) -> dg.As
             results = dbt.build([*names, *checks])
             # In dbt's order: Dagster refuses an asset that comes before its dependency.
             for node in (result.node for result in results if result.status == "success"):
-                metadata = describe(database, node.name)
+                is_view = node.config.materialized == "view"
+                metadata = describe(database, node.name, is_view)
                 if months:
                     yield materialised_months(
                         context, database, node.name, before[node.name], metadata
                     )
                 else:
-                    is_view = node.config.materialized == "view"
                     version = None if is_view else dg.DataVersion(database.digest(node.name))
                     yield dg.MaterializeResult(
                         asset_key=node.name, metadata=metadata, data_version=version

@@ -59,7 +59,7 @@ _GROUPS = (
 )
 
 
-def build(city: City, warehouse: Warehouse, draws_figures: bool = True) -> Refresher:
+def build(city: City, warehouse: Warehouse) -> Refresher:
     """Returns what runs the city's `definitions`."""
     for category in (dg.BetaWarning, dg.PreviewWarning):
         warnings.filterwarnings("ignore", category=category)
@@ -92,7 +92,7 @@ def build(city: City, warehouse: Warehouse, draws_figures: bool = True) -> Refre
         resources=settings
         | store_of(city, warehouse)
         | {"dbt": dbt, "freshness": refresher.resource(), "io_manager": tables}
-        | {"draws_figures": draws_figures, "second_process": second_process},
+        | {"second_process": second_process},
         # DuckDB has one writer, and each new process would spend seconds on imports.
         executor=dg.in_process_executor,
     )

@@ -11,17 +11,16 @@ from mixfunc_assets.store.dictionary import identifier, published_tables
 _PREVIEW_ROWS = 5
 
 
-def describe(database: Database, table: str) -> dict[str, Any]:
+def describe(database: Database, table: str, is_view: bool = False) -> dict[str, Any]:
+    """A view's rows are not counted, since that would compute it."""
     types = database.types(table)
     published = published_tables().get(table)
     meanings = {c.name: c.description for c in published.columns} if published else {}
     columns = [dg.TableColumn(name, type_, meanings.get(name)) for name, type_ in types.items()]
-    facts = {
-        "dagster/row_count": int(
-            database.query(f"select count(*) from {identifier(table)}").iat[0, 0]
-        ),
-        "dagster/column_schema": dg.TableSchema(columns),
-    }
+    facts: dict[str, Any] = {"dagster/column_schema": dg.TableSchema(columns)}
+    if not is_view:
+        counted = database.query(f"select count(*) from {identifier(table)}")
+        facts["dagster/row_count"] = int(counted.iat[0, 0])
     # The run history outlives the data, so it shows only what may be published.
     if published:
         shown = [c.name for c in published.columns if c.data_type != "blob"]

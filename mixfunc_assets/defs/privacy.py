@@ -14,12 +14,13 @@ from mixfunc_assets.store.database import Database
 # Nine rows in ten are too small to publish. Of those, it matters only which places have any, and
 # which verbs in each patch, so one row stands for each.
 _DECIDING_VERBS = """
-with rare as not materialized (
-    from all_{unit}_verbs
+with verbs as materialized (from all_{unit}_verbs),
+rare as not materialized (
+    from verbs
     join (select unnest($1::text[]) as {unit}_id, unnest($2::integer[]) as patch) using ({unit}_id)
     where people < $3
 )
-select {unit}_id, verb, frequency, people from all_{unit}_verbs where people >= $3
+select {unit}_id, verb, frequency, people from verbs where people >= $3
 union all
 select min({unit}_id), verb, 0, 0 from rare group by patch, verb
 union all
@@ -74,6 +75,7 @@ def common_verbs(
         )
         for unit in publishable.UNITS
     )
+    database.free_memory()
     return publishable.words(zones, cells, post_places, privacy.min_count)
 
 

@@ -10,12 +10,13 @@ import dagster as dg
 import pandas as pd
 from dagster import ResourceParam as Resource
 
+from mixfunc_assets.fingerprints import fingerprint
 from mixfunc_assets.models.activity import feed, tally
 from mixfunc_assets.models.activity.feed import Feed
 from mixfunc_assets.models.seed_matching import as_lists
 from mixfunc_assets.settings import City
 from mixfunc_assets.settings.model import Evidence
-from mixfunc_assets.store import window
+from mixfunc_assets.store import monthly, window
 from mixfunc_assets.store.database import Database
 
 # For the assets that call `feed_of`.
@@ -27,6 +28,19 @@ def feed_of(
 ) -> Feed:
     weeks = partial(database.query, "from all_zone_months where month = ?")
     return Feed.of(zones, zone_months, observed_dates, weeks)
+
+
+def month_recipes(feed: Feed, database: Database) -> dict[str, str]:
+    """By month, a name for all that the feed holds of it, found without reading its trips."""
+    trips = monthly.recipes(database, "all_zone_months")
+    return {
+        month: fingerprint(
+            trips.get(month),
+            int(pd.util.hash_pandas_object(feed.months[month], index=False).sum()),
+            feed.weekdays(month, month),
+        )
+        for month in feed.months
+    }
 
 
 @dg.asset

@@ -1,8 +1,8 @@
 """Activity dynamics: a TCN trained with the triplet loss (Hu et al., section 3.1.1)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,9 +20,6 @@ from mixfunc_assets.settings.model import Dynamics
 
 _SHORTEST_CROP = 24
 _ENCODING_BATCH = 64
-_ADAM: dict[str, Any] = dict(
-    beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False
-)
 
 
 def embed(
@@ -113,15 +110,16 @@ class Network:
         return torch.as_tensor(series, dtype=torch.float32, device=self._device)
 
 
-def _adam(weights: Sequence[torch.Tensor]) -> Callable[[torch.Tensor, float], None]:
+def _adam(weights: list[torch.Tensor]) -> Callable[[torch.Tensor, float], None]:
     """A step on a loss at a rate. torch's class would first import its compiler, for a second."""
-    moments = [[torch.zeros_like(weight) for weight in weights] for _ in range(2)]
+    means, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
     steps = [torch.tensor(0.0) for _ in weights]
+    step = partial(adam, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0)
 
     def descend(loss: torch.Tensor, rate: float) -> None:
         slopes = list(torch.autograd.grad(loss, weights))
         with torch.no_grad():
-            adam(list(weights), slopes, moments[0], moments[1], [], steps, lr=rate, **_ADAM)
+            step(weights, slopes, means, squares, [], steps, lr=rate, amsgrad=False, maximize=False)
 
     return descend
 

@@ -1,7 +1,6 @@
 """The published tables, as the report and the exports need them."""
 
 import json
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -24,13 +23,8 @@ _GAP_METRES = 10
 
 
 class Results:
-    """`aliases` name stand-ins for tables, for figures that are drawn before publishing."""
-
-    def __init__(
-        self, connection: duckdb.DuckDBPyConnection, aliases: Mapping[str, str] = {}
-    ) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._aliases = aliases
         self._tables: dict[str, pd.DataFrame] = {}
         self._functions: dict[str, pd.Index] = {}
 
@@ -38,7 +32,7 @@ class Results:
         """Empty if it was left out."""
         if name not in self._tables:
             try:
-                rows = self.query(f"from {self._aliases.get(name, name)} order by all")
+                rows = self.query(f"from {name} order by all")
             except duckdb.CatalogException:
                 # An earlier release did not publish it.
                 columns = published_tables()[name].columns if name in published_tables() else ()
@@ -50,7 +44,7 @@ class Results:
     def has(self, name: str) -> bool:
         """Whether it has rows, without reading them."""
         try:
-            return len(self.query(f"from {self._aliases.get(name, name)} limit 1")) > 0
+            return len(self.query(f"from {name} limit 1")) > 0
         except duckdb.CatalogException:
             return False
 

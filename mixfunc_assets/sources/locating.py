@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from mixfunc_assets.features.text.analysis import analyse
+from mixfunc_assets.features.text.analysis import with_tokens
 from mixfunc_assets.features.text.word_lists import WordLists
 from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
 from mixfunc_assets.reading.geography import Geography
@@ -52,7 +52,7 @@ def tokenise(rows: list[Part], words: WordLists, folder: Path, compute: Compute)
     new = sum(part.row_count for part in made if not part.path.exists())
     return parts.derive(
         pieces,
-        partial(_with_tokens, words=words),
+        partial(with_tokens, words=words),
         how,
         folder,
         compute,
@@ -64,9 +64,3 @@ def tokenise(rows: list[Part], words: WordLists, folder: Path, compute: Compute)
 
 def _located(rows: pa.Table, keys: pa.Array, kind: type[Monthly], geography: Geography) -> pa.Table:
     return kind.locate(rows, geography).append_column("file_key", keys)
-
-
-def _with_tokens(posts: pa.Table, keys: pa.Array, words: WordLists) -> pa.Table:
-    analysed = analyse(posts["text"].to_pylist(), words)
-    posts = posts.drop_columns("text")
-    return pa.table(posts.columns + analysed.columns, posts.column_names + analysed.column_names)

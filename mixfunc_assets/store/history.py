@@ -1,9 +1,8 @@
 """Each window's shares, a Parquet file each. The one thing that cannot always be made again."""
 
-import hashlib
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -70,17 +69,21 @@ class History:
             if month == now or not (old and old.is_retired_in(basis, city.city.months)):
                 yield month, basis
 
-    def update(self, span: Span, basis: Basis, zones: pd.DataFrame, model: Windows) -> None:
-        """Store a window, unless it is there. `zones` is its tally, with their `geometry`."""
+    def update(
+        self,
+        span: Span,
+        basis: Basis,
+        inputs: object,
+        tally: Callable[[], pd.DataFrame],
+        model: Windows,
+    ) -> None:
+        """Store a window, unless it is there. `tally` counts its zones, from its `inputs` alone."""
         first, month = span
-        path, content = self._folder / f"{month}.parquet", pa.BufferOutputStream()
-        pq.write_table(
-            pa.Table.from_pandas(zones, preserve_index=False), content, compression="zstd"
-        )
-        counts = hashlib.sha256(content.getvalue()).hexdigest()
-        basis = replace(basis, key=fingerprint(model.key, first, counts))
+        path = self._folder / f"{month}.parquet"
+        basis = replace(basis, key=fingerprint(model.key, first, inputs))
         if path.exists() and _basis(path) == basis:
             return
+        zones = tally()
         rows = model.shares(zones)
         # A run without a result must not cost the history a window that an earlier one had.
         if rows.empty and model.model is None:
@@ -90,7 +93,7 @@ class History:
         table = table.replace_schema_metadata({"mixfunc": json.dumps(asdict(basis))})
         current = self._zones_path(month, basis)
         with atomic.replacing(current, self._like(month)) as draft:
-            draft.write_bytes(content.getvalue())
+            zones.to_parquet(draft, index=False, compression="zstd")
         with atomic.replacing(path, self._like(month)) as draft:
             pq.write_table(table, draft)
         atomic.keep_only([current], among=current.parent.glob(f"{month}-*.parquet"))

@@ -107,7 +107,7 @@ class Halves:
 def store(history, month, outlines, share=0.5):
     zones = pd.DataFrame(outlines.items(), columns=["zone_id", "geometry"])
     zones["counts"] = [[50.0, 60.0]] * len(zones)
-    history.update((month, month), Basis("", {}, []), zones, Halves(share))
+    history.update((month, month), Basis("", {}, []), zones.to_dict(), zones.copy, Halves(share))
 
 
 def compared(history):

@@ -1,6 +1,8 @@
 models:
   - name: all_cell_verbs
     description: One row per cell and verb, however rare. Never published.
+    # Millions of rows, which are read once.
+    config: { materialized: view }
     columns:
       - &cell_id { name: cell_id, data_type: varchar, description: The cell. }
       - &verb { name: verb, data_type: varchar, description: The verb in its dictionary form. }
@@ -9,6 +11,7 @@ models:
 
   - name: all_zone_verbs
     description: One row per zone and verb, however rare. Never published.
+    config: { materialized: view }
     columns:
       - { name: zone_id, data_type: varchar, description: The zone. }
       - *verb

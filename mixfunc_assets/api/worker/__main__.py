@@ -14,7 +14,7 @@ from mixfunc_assets.terminal import harmless
 
 def main(folder: Path) -> None:
     # Dagster, dbt and torch make a million lasting objects, which take seconds to go through.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 100)
     function, arguments = pickle.loads((folder / "call").read_bytes())
     try:
         answer = pkgutil.resolve_name(function)(*arguments)

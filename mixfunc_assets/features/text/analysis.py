@@ -16,6 +16,13 @@ from mixfunc_assets.features.text.word_lists import WordLists
 _SPACED_OPENING, _UNSPACED_OPENING = 20, 8
 
 
+def with_tokens(posts: pa.Table, file_keys: pa.Array, words: WordLists) -> pa.Table:
+    """Here, so that a process that tokenises imports nothing of maps and files."""
+    analysed = analyse(posts["text"].to_pylist(), words)
+    posts = posts.drop_columns("text")
+    return pa.table(posts.columns + analysed.columns, posts.column_names + analysed.column_names)
+
+
 def analyse(texts: Iterable[str], words: WordLists) -> pa.Table:
     """One row per text. Tokens, verbs and the words of topics are joined by spaces."""
     # Taggers take many activities (跑步, "shop") for nouns, so the seed list wins.

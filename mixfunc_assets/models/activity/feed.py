@@ -39,13 +39,13 @@ class Feed:
 
     def trips(self, first: str, last: str) -> np.ndarray:
         """Zones × (departures, arrivals) × hours of the week."""
-        trips = np.zeros((len(self.zones), 2 * HOURS))
+        trips = np.zeros(len(self.zones) * 2 * HOURS)
         for month in self._between(first, last):
             rows = self.weeks(month)
             if len(rows := rows[self.zones.get_indexer(rows["zone_id"]) >= 0]):
-                zone = np.repeat(self.zones.get_indexer(rows["zone_id"]), rows["slots"].map(len))
-                slot = np.concatenate(rows["slots"].tolist())
-                trips[zone, slot] += np.concatenate(rows["trip_ends"].tolist())
+                starts = self.zones.get_indexer(rows["zone_id"]) * 2 * HOURS
+                at = starts.repeat(rows["slots"].map(len)) + np.concatenate(rows["slots"].tolist())
+                np.add.at(trips, at, np.concatenate(rows["trip_ends"].tolist()))
         return trips.reshape(-1, 2, HOURS)
 
     def posts(self, first: str, last: str) -> pd.DataFrame:

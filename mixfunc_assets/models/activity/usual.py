@@ -19,6 +19,8 @@ _DOUBT = 0.3
 _STEPS, _FREE_STEPS, _CLOCK_STEPS, _RAKINGS = 8, 3, 2, 20
 # Misfit is judged in blocks of so many hours, since next-door hours miss alike.
 _BLOCK = 3
+# So that a zone or an hour without any trips divides nothing by zero.
+_TINY = 1e-100
 
 
 @dataclass(frozen=True)
@@ -82,18 +84,24 @@ class Usual:
         logs, say = np.zeros(usual.shape[:2]), shapes.say(total[:, 0])
         observed = say @ (counts / np.maximum(total, 1e-300))
         excess = np.ones_like(total)
+        usual += _TINY
         for step in range(_STEPS):
-            parts = _as_shares(usual * np.exp(logs)[:, :, None])
+            # A part is its usual rate times a function's scale and an hour's clock. They are
+            # kept apart, since a large city's array of all parts takes long to go through.
+            scales, clock = np.exp(logs), np.ones(usual.shape[2])
+            week = (scales[:, None] @ usual)[:, 0]
             for _ in range(_CLOCK_STEPS):
-                parts *= observed / (say @ parts.sum(axis=1) + 1e-300)
-                parts = _as_shares(parts)
-            shares, whole = parts.sum(axis=2), parts.sum(axis=1)
-            credit, pairs = parts / whole[:, None], shares[:, :, None] * shares[:, None]
+                clock = clock * observed / (say @ _as_shares(week * clock) + 1e-300) + _TINY
+            whole, shares = _as_shares(week * clock), _as_shares(scales * (usual @ clock))
+            pairs = shares[:, :, None] * shares[:, None]
             # Only once the scales have explained what they can, or a change would count as misfit.
             if step >= _FREE_STEPS:
                 excess = _overdispersion(counts, total * whole)
-            score = ((credit @ counts[:, :, None])[:, :, 0] - total * shares) / excess
-            information = (total / excess)[:, :, None] * (credit @ parts.mT - pairs)
+            credited = scales * (usual @ (counts / week)[:, :, None])[:, :, 0]
+            score = (credited - total * shares) / excess
+            overlap = (usual * (whole / week**2)[:, None]) @ usual.mT
+            overlap *= scales[:, :, None] * scales[:, None]
+            information = (total / excess)[:, :, None] * (overlap - pairs)
             covariance = np.linalg.inv(information + eye / _DOUBT**2)
             move = (covariance @ (score - logs / _DOUBT**2)[:, :, None])[:, :, 0]
             logs += move / np.maximum(abs(move).max(axis=1, keepdims=True), 1)
@@ -108,11 +116,8 @@ class Usual:
         return np.asarray(np.einsum("zfdh,zdh->zf", chances, self.week.pool(trips)))
 
 
-def _as_shares(parts: np.ndarray) -> np.ndarray:
-    """In place, since a large city's arrays take longer to allocate than to divide."""
-    parts += 1e-100
-    parts *= 1 / parts.sum(axis=(1, 2), keepdims=True)
-    return parts
+def _as_shares(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(rows / rows.sum(axis=1, keepdims=True))
 
 
 def _overdispersion(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -121,10 +126,11 @@ def _overdispersion(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
     Weather misses block by block. A change of habit misses alike on every kind of day, so it
     shows more in their sum, and leaves fewer independent counts.
     """
-    shape = len(counts), 2, -1, 24 // _BLOCK, _BLOCK
+    shape = 2, len(counts), 2, -1, 24 // _BLOCK
+    blocks = (np.reshape([counts, expected], (-1, _BLOCK)) @ np.ones(_BLOCK)).reshape(shape)
     found = []
-    for summed in ((4,), (2, 4)):
-        seen, due = (x.reshape(shape).sum(summed).reshape(len(x), -1) for x in (counts, expected))
+    for summed in (blocks, blocks.sum(axis=3)):
+        seen, due = summed.reshape(2, len(counts), -1)
         is_counted = due >= 1
         squares = is_counted * (seen - due) ** 2 / np.maximum(due, 1)
         found.append(squares.sum(axis=1) / np.maximum(is_counted.sum(axis=1) - 1, 1))

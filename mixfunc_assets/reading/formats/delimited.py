@@ -167,10 +167,8 @@ def _quoted_record(
         return None
     taken = lines[at : at + reader.line_num]
     # Two stray quotes pair up across rows that are each whole by themselves.
-    numbered = Counter(
-        at for line in taken for at in _numbers_of_a_row(line.split(delimiter), width)
-    )
-    if not _fits(row, width) or max(numbered.values(), default=0) > 1:
+    numbered = (at for line in taken for at in _numbers_of_a_row(line.split(delimiter), width))
+    if not _fits(row, width) or (len(taken) > 1 and max(Counter(numbered).values(), default=0) > 1):
         return None
     return row, len(taken)
 
