@@ -38,7 +38,7 @@ def plainly(paths: list[Path], network, mean, deviation) -> np.ndarray:
 
 def compare(name: str, paths: list[Path], encoder, *plain) -> None:
     def by_mixfunc(some: list[Path]) -> np.ndarray:
-        found = encode_files(some, encoder, encoder.batch, loky.cpu_count())
+        found = encode_files(some, encoder, loky.cpu_count())
         return np.stack([views[0] for views in found])
 
     vectors = []

@@ -25,7 +25,7 @@ class Encoder:
     batch = 32
 
     def __init__(self, weights: Path, device: torch.device) -> None:
-        self._device = device
+        self.device = device
         resnet: Any = network(weights)
         for (name, layer), (next_name, next_layer) in pairwise(list(resnet.named_modules())):
             if isinstance(layer, nn.Conv2d):
@@ -43,9 +43,9 @@ class Encoder:
 
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
         # The early layers' large maps fit the processor's cache only for a few images at a time.
-        step = _EARLY_BATCH if self._device.type == "cpu" else len(pixels)
+        step = _EARLY_BATCH if self.device.type == "cpu" else len(pixels)
         with torch.inference_mode():
-            few = torch.from_numpy(pixels).to(self._device).split(step)
+            few = torch.from_numpy(pixels).to(self.device).split(step)
             maps = torch.cat([self._early(_normalised(images)) for images in few])
             return np.asarray(self._late(maps).mean(dim=(2, 3)).cpu())
 

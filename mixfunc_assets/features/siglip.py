@@ -22,17 +22,14 @@ class Encoder:
     batch = 8
 
     def __init__(self, folder: Path, device: torch.device) -> None:
-        self._device, self._type = device, quickest_float(device)
+        self.device, self._type = device, quickest_float(device)
         self._network = _model(folder).vision_model.to(device, self._type)
 
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
-        # Only whole batches, since a view's rounding would otherwise depend on its company.
-        padded = np.resize(pixels, (len(pixels) + -len(pixels) % self.batch, *pixels.shape[1:]))
         with torch.inference_mode():
-            images = torch.from_numpy(padded).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1
-            batches = images.to(self._type).split(self.batch)
-            vectors = torch.cat([self._network(batch).pooler_output for batch in batches])
-            return np.asarray(normalize(vectors[: len(pixels)].float()).cpu())
+            images = torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2) / 127.5 - 1
+            vectors = self._network(images.to(self._type)).pooler_output
+            return np.asarray(normalize(vectors.float()).cpu())
 
 
 def encode_prompts(groups: Sequence[Sequence[str]], folder: Path) -> np.ndarray:

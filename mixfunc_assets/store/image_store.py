@@ -143,8 +143,7 @@ def _encode(
 ) -> None:
     from mixfunc_assets.features.encoding import encode_files
 
-    encoder = _encoder(name, model, device)
-    results = encode_files(list(images.values()), encoder, encoder.batch, threads)
+    results = encode_files(list(images.values()), _encoder(name, model, device), threads)
     rows = [
         (key, view, *((found, None) if isinstance(found, str) else ("kept", found.astype("f2"))))
         for key, views in zip(images, results, strict=True)

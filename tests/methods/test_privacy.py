@@ -4,12 +4,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mixfunc_assets.defs.privacy import common_verbs
 from mixfunc_assets.models import fusion, privacy, zone_method
 from mixfunc_assets.settings import Model
+from mixfunc_assets.settings.city import Privacy
 from mixfunc_assets.sources import load_city
+from mixfunc_assets.store.database import Database
 from mixfunc_assets.store.paths import shortener
 
 
@@ -90,6 +94,27 @@ def test_a_word_needs_enough_people_and_not_only_enough_uses():
         ("c", "eat"),
         ("y", "eat"),
     }
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_few_rows_that_are_read_of_the_rare_words_decide_as_all_would(tmp_path, seed):
+    rng, database = np.random.default_rng(seed), Database(tmp_path / "build.duckdb")
+    database.create()
+    # Patches of two zones over three cells.
+    cell = rng.integers(24, size=2500)
+    said = pd.DataFrame({"cell_id": cell, "zone_id": cell // 3 * 2 + rng.integers(2, size=2500)})
+    said = said.assign(verb=rng.zipf(1.8, 2500)).astype("str")
+    places = amounts(list(said.value_counts(["zone_id", "cell_id"]).reset_index().to_numpy()))
+    every = []
+    for unit in privacy.UNITS:
+        counts = said.value_counts([f"{unit}_id", "verb"]).reset_index(name="frequency")
+        every.append(counts.assign(people=counts["frequency"]))
+        database.write(f"all_{unit}_verbs", every[-1])
+
+    found = common_verbs(places, privacy=Privacy(), absent={}, database=database)
+    expected = privacy.words(*every, places, 5)
+    assert set(map(tuple, found.to_numpy())) == set(map(tuple, expected.to_numpy()))
+    assert len(expected) < sum((rows["people"] >= 5).sum() for rows in every)
 
 
 def test_what_small_cells_said_leaves_no_trace_in_any_cell():

@@ -97,6 +97,10 @@ def test_sensor_backfill_and_schedule(tmp_path):
             assert run.is_success
             assert Freshness(load_city(settings), warehouse).is_current
             assert not stale(graphql)
+            [drawn] = wait_for(
+                lambda: instance.fetch_observations(dg.AssetKey("zone_functions"), 1).records
+            )
+            assert "data:image/png" in drawn.asset_observation.metadata["figure"].value
 
             # With the sensor off, March is corrected and May arrives. The backfill omits May.
             switch_sensor(instance, "STOPPED")

@@ -8,7 +8,7 @@ import time
 import dagster as dg
 import pandas as pd
 import pytest
-from helpers import query, run, small_city
+from helpers import drop_last_rows, query, run, small_city
 
 from mixfunc_assets import months
 from mixfunc_assets.defs import graph
@@ -31,6 +31,7 @@ MARTS = [
     "zone_evidence",
     "fitted_evidence",
     "post_sample",
+    "place_activities",
     "ingest_counts",
 ]
 
@@ -122,6 +123,14 @@ def test_a_new_month_is_applied_and_a_new_year_is_fitted(tmp_path):
     history = query(warehouse.root, "from zone_function_history where as_of_month = '2024-01'")
     now = query(warehouse.root, "from zone_functions")
     pd.testing.assert_frame_equal(history[now.columns].merge(now), now)
+    # A month that was applied, and then corrected.
+    ends = "select sum(trip_ends) from zone_function_trips where month = '2024-01'"
+    before = query(warehouse.root, ends).iat[0, 0]
+    drop_last_rows(tmp_path / "trips/2024-01.csv", 100)
+    assert not learning & deliver()[0]
+    assert query(warehouse.root, ends).iat[0, 0] == pytest.approx(before - 200)
+    corrected = query(warehouse.root, "from zone_function_history where as_of_month = '2024-01'")
+    assert not corrected.equals(history)
     steps, restated, said = deliver(*every[13:])
     assert learning <= steps and not restated.equals(first)
     assert "2024-01 to 2024-12" in said and "restated" in said

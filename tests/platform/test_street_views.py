@@ -13,6 +13,7 @@ from mixfunc_assets.demo.images import draw_view
 from mixfunc_assets.demo.plan import Plan
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.features import siglip, views
+from mixfunc_assets.features.encoding import encode_files
 from mixfunc_assets.features.weights import SIGLIP
 from mixfunc_assets.models import scene_shares
 from mixfunc_assets.models.scenes import Scenes
@@ -139,11 +140,12 @@ def test_a_photo_twice_as_wide_as_high_is_cut_only_if_its_edges_meet(tmp_path):
 
 def test_a_views_vector_is_the_plain_models_whatever_is_encoded_beside_it():
     folder, pixels = SIGLIP.folder(None), np.stack([views.load(p)[0] for p in (FLOWER, PAGODA)])
-    encode = siglip.Encoder(folder, torch.device("cpu"))
-    np.testing.assert_array_equal(alone := encode(pixels[1:]), encode(pixels)[1:])
+    encoder = siglip.Encoder(folder, torch.device("cpu"))
+    [alone] = encode_files([PAGODA], encoder, threads=1)
+    np.testing.assert_array_equal(alone, encode_files([FLOWER, PAGODA], encoder, threads=1)[1])
     plain = transformers.SiglipVisionModel.from_pretrained(folder, use_kernels=False)
     exact = plain(torch.tensor(pixels[1:]).permute(0, 3, 1, 2) / 127.5 - 1).pooler_output
-    assert torch.cosine_similarity(exact, torch.tensor(alone)) > 0.999
+    assert torch.cosine_similarity(exact, torch.tensor(np.stack(alone))) > 0.999
 
 
 @pytest.mark.parametrize(("size", "files"), [((30, 30), 160), ((60, 30), 40)])

@@ -48,10 +48,10 @@ def stop(ui, number):
     children = descendants(ui)
     ui.send_signal(number)
     assert ui.wait(20) == (-number if number == signal.SIGKILL else 0)
-    wait_for(lambda: not any(map(_is_alive, children)), 20)
+    wait_for(lambda: not any(map(is_alive, children)), 20)
 
 
-def _is_alive(process):
+def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
