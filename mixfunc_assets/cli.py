@@ -1,7 +1,5 @@
 """The `mixfunc` command. Each command imports what it needs, so that `--help` answers at once."""
 
-import atexit
-import gc
 import io
 import sys
 from pathlib import Path
@@ -9,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from mixfunc_assets import __version__
+from mixfunc_assets import __version__, garbage
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.terminal import harmless, print_pairs, step_printer
 
@@ -176,10 +174,7 @@ def _open(settings: Path, warehouse: Path | None) -> "tuple[City, Warehouse]":
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    # Dagster, dbt and torch make a million lasting objects. Going through them again and again,
-    # and once more at the end, takes Python seconds.
-    gc.set_threshold(50_000, 100)
-    atexit.register(gc.freeze)
+    garbage.collect_rarely()
     try:
         app(prog_name="mixfunc")
     except (MixfuncError, OSError) as error:

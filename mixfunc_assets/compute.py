@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 
 import loky
 
+from mixfunc_assets import garbage
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.progress import track
 from mixfunc_assets.settings import Compute
@@ -65,7 +66,7 @@ def processes(count: int, idle_seconds: float | None = None) -> Iterator[Executo
     pool = loky.ProcessPoolExecutor(
         count,
         timeout=idle_seconds,
-        initializer=_end_with,
+        initializer=_begin,
         initargs=(os.getpid(),),
         env=_WORKER_ENVIRONMENT,
     )
@@ -75,13 +76,15 @@ def processes(count: int, idle_seconds: float | None = None) -> Iterator[Executo
         pool.shutdown(kill_workers=True)
 
 
-def _end_with(parent: int) -> None:
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
+def _begin(parent: int) -> None:
+    garbage.collect_rarely()
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
-    threading.Thread(target=watch, daemon=True).start()
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 @contextmanager

@@ -5,13 +5,16 @@ from pathlib import Path
 
 from dagster import Definitions
 
-from mixfunc_assets.defs import graph
+from mixfunc_assets import garbage
 from mixfunc_assets.sources import load_city
 from mixfunc_assets.store import owner
 from mixfunc_assets.store.folder import Warehouse
 
 
 def _definitions() -> Definitions:
+    garbage.collect_rarely()
+    from mixfunc_assets.defs import graph
+
     root = Path(folder) if (folder := os.environ.get("MIXFUNC_WAREHOUSE")) else None
     if settings := os.environ.get("MIXFUNC_CITY"):
         city = load_city(settings)

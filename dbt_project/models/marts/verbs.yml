@@ -81,13 +81,12 @@ unit_tests:
   - name: a_cell_whose_posts_have_no_verbs_counts_none
     model: cell_posts
     given:
-      - input: ref('all_cell_verbs')
-        rows:
-          - { cell_id: E0N0, verb: eat, frequency: 2 }
-          - { cell_id: E0N0, verb: run, frequency: 1 }
       - input: source('landed', 'grid_cells')
         rows: [{ cell_number: 5, cell_id: E0N0 }, { cell_number: 6, cell_id: E1N0 }]
       - input: ref('int_kept_posts')
-        rows: [{ cell_number: 5 }, { cell_number: 5 }, { cell_number: 6 }]
+        rows:
+          - { cell_number: 5, verbs: eat run }
+          - { cell_number: 5, verbs: eat }
+          - { cell_number: 6, verbs: "" }
     expect:
       rows: [{ cell_id: E0N0, posts: 2, verbs: 3 }, { cell_id: E1N0, posts: 1, verbs: 0 }]

@@ -1,6 +1,5 @@
 """Answers the call that lies in the folder."""
 
-import gc
 import pickle
 import pkgutil
 import re
@@ -8,13 +7,13 @@ import sys
 import traceback
 from pathlib import Path
 
+from mixfunc_assets import garbage
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.terminal import harmless
 
 
 def main(folder: Path) -> None:
-    # Dagster, dbt and torch make a million lasting objects, which take seconds to go through.
-    gc.set_threshold(50_000, 100)
+    garbage.collect_rarely()
     function, arguments = pickle.loads((folder / "call").read_bytes())
     try:
         answer = pkgutil.resolve_name(function)(*arguments)
@@ -27,7 +26,6 @@ def main(folder: Path) -> None:
     with (folder / "unfinished").open("wb") as file:
         pickle.dump(answer, file)
     (folder / "unfinished").replace(folder / "answer")
-    gc.freeze()
 
 
 if __name__ == "__main__":
