@@ -1,13 +1,14 @@
 """What the commands do in a warehouse. Dagster is imported only when there is work for it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 import duckdb
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.settings import City
+from mixfunc_assets.sources.reading_ahead import reading_posts
 from mixfunc_assets.store import owner
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.freshness import Freshness, observe
@@ -33,9 +34,11 @@ def refresh(
         if Freshness(city, warehouse).is_current:
             return False
         on_step("preparing")
-        import dagster as dg
+        with ExitStack() as stack:
+            with reading_posts(city, warehouse):
+                import dagster as dg
 
-        with _dagster(city, warehouse, on_step) as (refresher, instance):
+                refresher, instance = stack.enter_context(_dagster(city, warehouse, on_step))
             refresher.bring_up_to_date(instance, dg.AssetSelection.all())
     return True
 

@@ -48,7 +48,7 @@ def _import_libraries() -> None:
 
 
 def asset_with_head_start(
-    kinds: set[str], guard: Callable[[Compute], Compute] = or_left_out, priority: int = 1
+    kinds: set[str], guard: Callable[[Compute], Compute] = or_left_out
 ) -> Callable[[Compute], dg.AssetsDefinition]:
     """Like `dg.asset` over `guard`, for a function that takes only tables and settings."""
 
@@ -65,13 +65,13 @@ def asset_with_head_start(
             process: SecondProcess = resources.second_process
             return process.begin(compute, inputs | {s: getattr(resources, s) for s in settings})
 
-        @step("start", priority, ins=tables, out=dg.Out(dg.Nothing))
+        @step("start", 1, ins=tables, out=dg.Out(dg.Nothing))
         def start(context: dg.OpExecutionContext, **inputs: Any) -> None:
             if not reason_among(inputs):
                 begun(context.resources, inputs)
 
         # It takes the tables too, so that the UI can run it again alone.
-        @step("collect", -1, ins=tables | {"started": dg.In(dg.Nothing)})
+        @step("collect", -2, ins=tables | {"started": dg.In(dg.Nothing)})
         def collect(context: dg.OpExecutionContext, **inputs: Any) -> pd.DataFrame:
             return guard(lambda **given: begun(context.resources, given).result())(**inputs)
 

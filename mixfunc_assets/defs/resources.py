@@ -20,7 +20,6 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 def settings_of(city: City) -> dict[str, object]:
     """An asset is stale when one of these that it takes has changed."""
-    words = WordLists.load(city.city.language, city.model.words)
     return dict(city.model) | {
         "city": city,
         "periods": city.periods,
@@ -30,9 +29,7 @@ def settings_of(city: City) -> dict[str, object]:
         "given": [kind for kind in ("posts", "street_images") if kind in city.kinds],
         "weekend": city.city.weekend,
         "pooling": Pooling.of(city),
-        "word_lists": words
-        if city.model.cleaning.adverts_and_templates
-        else words.without_phrases(),
+        "word_lists": WordLists.of(city),
         "zone_model": city.model.zone_model,
     }
 

@@ -41,7 +41,9 @@ def dynamics_embeddings(
     return as_table("dynamics", embed(data.zones, data.counts, dynamics, seed, device))
 
 
-@asset_with_head_start({"gensim"})
+# Late, while the second process is busy with the other two.
+@dg.asset(kinds={"gensim"}, op_tags={"dagster/priority": "-1"})
+@or_left_out
 def mobility_embeddings(
     fitted_od_flows: pd.DataFrame, mobility: Resource[Mobility], seed: Resource[int]
 ) -> pd.DataFrame:
@@ -51,8 +53,7 @@ def mobility_embeddings(
     return as_table("mobility", embed(fitted_od_flows, mobility, seed))
 
 
-# Before the others, since it can use only the one core that the run leaves free.
-@asset_with_head_start({"gensim"}, priority=2)
+@asset_with_head_start({"gensim"})
 def semantics_embeddings(
     post_sample: pd.DataFrame, semantics: Resource[Semantics], seed: Resource[int]
 ) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.fingerprints import PACKAGE, code_fingerprint, fingerprint
 from mixfunc_assets.reading.copies import find_copies
 from mixfunc_assets.reading.counting import MILLIONTHS
-from mixfunc_assets.reading.files import SourceFile, city_files
+from mixfunc_assets.reading.files import SourceFile, city_files, parts_of
 from mixfunc_assets.reading.landing import UNDATED, Landed, land
 from mixfunc_assets.settings import City, Source
 from mixfunc_assets.store.contents import content_keys
@@ -46,11 +46,12 @@ class Ledger:
         self.home, self.derived, self.compute = city.path.parent, warehouse.derived, city.compute
         self._folder = warehouse.derived / "read" / kind
         self._known_content = warehouse.derived / "read" / f"{kind}.json"
+        self._known_keys = self._known_content.with_suffix(".keys")
 
     def update(
         self, derived: pd.DataFrame | None = None, adapt: Callable[[Any], Source] | None = None
     ) -> tuple[pd.DataFrame, list[str]]:
-        """Read what is new. Returns a row per file, month and outcome, and the files just read.
+        """Read what is new. Returns a row per file, month and outcome, and the new files.
 
         Rows whose outcome is `READ` go on to be judged; the others are rejected already.
         `derived` lists parts that were made from another kind of source. `adapt` changes the
@@ -60,21 +61,26 @@ class Ledger:
         if adapt:
             files = [replace(file, source=adapt(file.source)) for file in files]
         keys = self._keys(files)
-        new = {
-            key: file
-            for key, file in zip(keys, files, strict=True)
-            if not (self._folder / key).exists()
-        }
-        timezone = self._city.city.timezone
-        tasks = [partial(land, file, timezone, self._folder / key) for key, file in new.items()]
-        run_all(tasks, self._city.compute, f"reading {self._kind}", "threads")
-
-        rows = pd.concat([self._account(files, keys), derived], ignore_index=True)
+        rows = pd.concat([self._read(files, keys), derived], ignore_index=True)
         if files or (derived is not None and self._kind in self._city.kinds):
             self._refuse_empty_source(rows)
         wanted = (self._folder / key for key in {*keys, *rows["file_key"]})
         atomic.keep_only(wanted, among=self._folder.glob("*"))
-        return rows, [file.name for file in new.values()]
+        known = set(self._known_keys.read_text().split()) if self._known_keys.exists() else set()
+        atomic.write_text(self._known_keys, "\n".join(keys))
+        new = {key: file.name for key, file in zip(keys, files, strict=True) if key not in known}
+        return rows, list(new.values())
+
+    def read_ahead(self, most_bytes: int) -> list[Part]:
+        """The parts that `update` will find, or none if the new files are larger than this."""
+        files = city_files(self._city, self._kind)
+        keys = self._keys(files)
+        unread = (
+            part for file in self._unread(files, keys).values() for part in parts_of(file.path)
+        )
+        if sum(part.stat().st_size for part in unread) > most_bytes:
+            return []
+        return self.parts(self._read(files, keys))
 
     def part(self, file_key: str, month: str) -> Path:
         return self._folder / file_key / f"{month}.parquet"
@@ -109,6 +115,16 @@ class Ledger:
             ignore_index=True,
         )
         return rows.reset_index(names="row_number")
+
+    def _unread(self, files: list[SourceFile], keys: list[str]) -> dict[Path, SourceFile]:
+        folders = {self._folder / key: file for key, file in zip(keys, files, strict=True)}
+        return {folder: file for folder, file in folders.items() if not folder.exists()}
+
+    def _read(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
+        timezone, unread = self._city.city.timezone, self._unread(files, keys)
+        tasks = [partial(land, file, timezone, folder) for folder, file in unread.items()]
+        run_all(tasks, self._city.compute, f"reading {self._kind}", "threads")
+        return self._account(files, keys)
 
     def _keys(self, files: list[SourceFile]) -> list[str]:
         contents = content_keys([file.path for file in files], self._known_content)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.features.text.cleaning import simplified
+from mixfunc_assets.settings import City
 from mixfunc_assets.settings.model import Words
 
 BUILT_IN = ("en", "zh")
@@ -46,8 +47,11 @@ class WordLists:
             has_own_seeds=bool(own and own.seed_verbs),
         )
 
-    def without_phrases(self) -> "WordLists":
-        return replace(self, adverts=(), templates=())
+    @classmethod
+    def of(cls, city: City) -> "WordLists":
+        words = cls.load(city.city.language, city.model.words)
+        keeps_phrases = city.model.cleaning.adverts_and_templates
+        return words if keeps_phrases else replace(words, adverts=(), templates=())
 
     @property
     def seeds(self) -> frozenset[str]:
