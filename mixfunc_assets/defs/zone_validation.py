@@ -30,14 +30,12 @@ def validation_k_curve(
     return fuzzy.curve(points, fuzzy.K_RANGE, clustering, clustering.repeats, seed)
 
 
-@dg.asset(kinds={"scikitlearn"})
-@validation
+@asset_with_head_start({"scikitlearn"}, validation)
 def validation_embedding_planes(zone_embeddings: pd.DataFrame) -> pd.DataFrame:
     return planes.flattened(zone_embeddings[zone_embeddings["feature"].isin(joining.LEARNED)])
 
 
-@dg.asset
-@validation
+@asset_with_head_start({"python"}, validation)
 def zone_held_out_shares(
     zone_observations: pd.DataFrame,
     city_week: pd.DataFrame,

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
+from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from mixfunc_assets.errors import NoResultError
@@ -13,22 +14,12 @@ from mixfunc_assets.features.walks import random_walks
 from mixfunc_assets.settings.model import Mobility
 
 _FEWEST_WALKS = 5
+_ENDS = ["origin_zone_id", "destination_zone_id"]
 
 
 def embed(od_flows: pd.DataFrame, settings: Mobility, seed: int) -> pd.DataFrame:
     """A row per zone that has a trip to or from another zone; a half for each value of q."""
-    edges = od_flows[
-        (od_flows["origin_zone_id"] != od_flows["destination_zone_id"]) & (od_flows["trips"] > 0)
-    ]
-    if edges.empty:
-        raise NoResultError("No trip leads from one zone to another.")
-    if settings.strongest < 1:
-        edges = _strongest(edges, settings.strongest)
-    ends = pd.concat([edges["origin_zone_id"], edges["destination_zone_id"]], ignore_index=True)
-    codes, zones = ends.factorize(sort=True)
-    graph = sparse.csr_array(
-        (edges["trips"].to_numpy(float), codes.reshape(2, -1)), shape=(len(zones),) * 2
-    )
+    zones, graph = _graph(od_flows, settings.strongest)
     rng = np.random.default_rng(seed)
 
     def walk(q: float) -> list[list[int]]:
@@ -54,11 +45,26 @@ def embed(od_flows: pd.DataFrame, settings: Mobility, seed: int) -> pd.DataFrame
     return pd.DataFrame(np.hstack(halves), pd.Index(zones, name="zone_id"))
 
 
+def _graph(od_flows: pd.DataFrame, strongest: float) -> tuple[pd.Index, sparse.csr_array]:
+    # As categories, since a large city's millions of ids would be copied several times.
+    edges = od_flows.astype(dict.fromkeys(_ENDS, "category"))
+    ids = union_categoricals([edges[end] for end in _ENDS], sort_categories=True).categories
+    for end in _ENDS:
+        edges[end] = edges[end].cat.set_categories(ids).cat.codes
+    edges = edges[(edges[_ENDS[0]] != edges[_ENDS[1]]) & (edges["trips"] > 0)]
+    if edges.empty:
+        raise NoResultError("No trip leads from one zone to another.")
+    if strongest < 1:
+        edges = _strongest(edges, strongest)
+    codes, linked = pd.factorize(edges[_ENDS].to_numpy().T.ravel(), sort=True)
+    weights = edges["trips"].to_numpy(float), codes.reshape(2, -1)
+    return ids[linked], sparse.csr_array(weights, shape=(len(linked),) * 2)
+
+
 def _strongest(edges: pd.DataFrame, part: float) -> pd.DataFrame:
     """Each zone's heaviest edges out and in, to `part` of all zones. No zone is cut off."""
-    ends = ["origin_zone_id", "destination_zone_id"]
-    most = math.ceil(part * edges[ends].stack().nunique())
-    out, back = (edges.groupby(end)["trips"].rank("min", ascending=False) for end in ends)
+    most = math.ceil(part * edges[_ENDS].stack().nunique())
+    out, back = (edges.groupby(end)["trips"].rank("min", ascending=False) for end in _ENDS)
     return edges[(out <= most) | (back <= most)]
 
 

@@ -6,6 +6,7 @@ change with the number of threads.
 """
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -65,7 +66,7 @@ def _sampler(
 
     def draw(rows: np.ndarray) -> np.ndarray:
         first, end = weights.indptr[rows], weights.indptr[rows + 1]
-        entries = np.searchsorted(bounds, bounds[first] + rng.random(len(rows)), "right") - 1
+        entries = _search(bounds, bounds[first] + rng.random(len(rows)), "right") - 1
         # Rounding must not carry a draw into the next row.
         return np.asarray(weights.indices[np.minimum(entries, end - 1)])
 
@@ -78,6 +79,13 @@ def _edge_test(graph: sparse.csr_array) -> Callable[[np.ndarray, np.ndarray], np
 
     def is_edge(origins: np.ndarray, destinations: np.ndarray) -> np.ndarray:
         pairs = np.ravel_multi_index((origins, destinations), graph.shape)
-        return np.asarray(edges.take(np.searchsorted(edges, pairs), mode="clip") == pairs)
+        return np.asarray(edges.take(_search(edges, pairs, "left"), mode="clip") == pairs)
 
     return is_edge
+
+
+def _search(among: np.ndarray, values: np.ndarray, side: Literal["left", "right"]) -> np.ndarray:
+    """In rising order, since a large graph's edges do not fit the processor's cache."""
+    order, found = np.argsort(values), np.empty(len(values), int)
+    found[order] = np.searchsorted(among, values[order], side)
+    return found

@@ -72,10 +72,18 @@ class Database:
 
     def free_memory(self) -> None:
         """DuckDB keeps what it has read up to its limit, and learning needs that memory."""
-        with self.connect() as connection:
+        with self._limited_to("100MB"):
+            pass
+
+    @contextmanager
+    def _limited_to(self, memory: str) -> Iterator[duckdb.DuckDBPyConnection]:
+        with self.connect() as connection, self.connect() as limited:
             with suppress(duckdb.OutOfMemoryException):
-                connection.execute("set memory_limit = '100MB'")
-            connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'")
+                connection.execute(f"set memory_limit = '{memory}'")
+            try:
+                yield limited
+            finally:
+                connection.execute(f"set memory_limit = '{_MEMORY_LIMIT}'")
 
     def query(self, sql: str, *parameters: object) -> pd.DataFrame:
         with self.connect() as connection:
@@ -88,8 +96,8 @@ class Database:
         return pd.DataFrame(table.cast(pa.schema(types)).to_pandas())
 
     def batches(self, sql: str) -> Iterator[pa.RecordBatch]:
-        """For a result that is too large to hold."""
-        with self.connect() as connection:
+        """For a result that is too large to hold. What it scans once is not worth keeping."""
+        with self._limited_to("500MB") as connection:
             yield from connection.sql(sql).to_arrow_reader(_BATCH_ROWS)
 
     def read(

@@ -52,7 +52,7 @@ def published_tables() -> dict[str, Table]:
 
 
 def _load(path: Path) -> dict:
-    return dict(yaml.safe_load(path.read_text(encoding="utf-8")))
+    return dict(yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader))
 
 
 def as_markdown() -> str:
