@@ -1,14 +1,19 @@
 """Where independent pieces of work run: here, or on a Dask cluster that shares the folders."""
 
+import multiprocessing.resource_tracker
 import os
+import tempfile
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Literal, TypeVar
+from unittest import mock
 
 import loky
+import loky.backend.resource_tracker
 
 from mixfunc_assets import garbage
 from mixfunc_assets.errors import MixfuncError
@@ -22,7 +27,10 @@ Locally = Literal["threads", "processes", "in_turn"]
 
 # Each holds a batch in memory, and more than a few are bound by the disk.
 _MOST_THREADS = 4
+# A script in the working directory, such as random.py, must not hide a module.
+_SAFE_PATH = {"PYTHONSAFEPATH": "1"}
 _WORKER_ENVIRONMENT = {
+    **_SAFE_PATH,
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
     # loky takes a worker that has grown by 300 MB, as by importing torch, for leaking.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
@@ -39,7 +47,8 @@ def run_all(
         try:
             return [future.result() for future in track(futures, label)]
         finally:
-            for future in futures:
+            # loky fails its own when it ends, and stumbles over those that were cancelled.
+            for future in () if isinstance(executor, loky.ProcessPoolExecutor) else futures:
                 future.cancel()
 
 
@@ -63,17 +72,26 @@ def processes(count: int, idle_seconds: float | None = None) -> Iterator[Executo
 
     One that was idle for `idle_seconds` ends too, and is replaced when there is work again.
     """
-    pool = loky.ProcessPoolExecutor(
-        count,
-        timeout=idle_seconds,
-        initializer=_begin,
-        initargs=(os.getpid(),),
-        env=_WORKER_ENVIRONMENT,
-    )
-    try:
-        yield pool
-    finally:
-        pool.shutdown(kill_workers=True)
+    # loky says so when work comes just as an idle worker ends. The work is done all the same.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    # A worker that is ended leaves its temporary files.
+    with tempfile.TemporaryDirectory(prefix="mixfunc-", ignore_cleanup_errors=True) as scratch:
+        # These two helpers take no environment of their own.
+        with mock.patch.dict(os.environ, _SAFE_PATH):
+            loky.backend.resource_tracker.ensure_running()
+            multiprocessing.resource_tracker.ensure_running()
+        environment = _WORKER_ENVIRONMENT | {"TMPDIR": scratch}
+        pool = loky.ProcessPoolExecutor(
+            count,
+            timeout=idle_seconds,
+            initializer=_begin,
+            initargs=(os.getpid(),),
+            env=environment,
+        )
+        try:
+            yield pool
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
 def _begin(parent: int) -> None:

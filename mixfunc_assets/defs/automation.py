@@ -52,9 +52,6 @@ def file_sensor(city: City, warehouse: Warehouse) -> dg.SensorDefinition:
 
         if freshness.is_current:
             cursor.pop("requested", None)
-            if cursor.get("drawn") != (published_at := warehouse.report.stat().st_mtime):
-                pictures.show(context.instance, warehouse)
-                cursor["drawn"] = published_at
             verdict = dg.SkipReason("The results are up to date.")
         elif liveness.is_busy(context.instance):
             verdict = dg.SkipReason("A run is under way.")
@@ -66,7 +63,10 @@ def file_sensor(city: City, warehouse: Warehouse) -> dg.SensorDefinition:
         else:
             cursor["requested"] = time.time()
             verdict = dg.RunRequest()
-        context.update_cursor(json.dumps(cursor))
+        published_at = warehouse.report.stat().st_mtime if warehouse.report.exists() else None
+        if published_at and published_at != last.get("drawn"):
+            pictures.show(context.instance, warehouse)
+        context.update_cursor(json.dumps(cursor | {"drawn": published_at}))
         return verdict
 
     return new_files

@@ -6,7 +6,7 @@ one starts the work as early as it can, and one collects the result as late as i
 
 import inspect
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -16,9 +16,12 @@ import pandas as pd
 
 from mixfunc_assets.compute import processes
 from mixfunc_assets.defs.left_out import Compute, or_left_out, reason_among
+from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.store.database import left_out
 
 # A large city is still counting by then, and needs the memory more than those seconds.
 _IDLE_SECONDS = 10
+_DIED = "A process of the run was ended, perhaps for lack of memory. Run again to go on from here."
 _TABLES = (pd.DataFrame, pd.DataFrame | None)
 
 
@@ -29,7 +32,10 @@ class SecondProcess:
 
     def begin(self, compute: Compute, inputs: dict[str, Any]) -> Future[pd.DataFrame]:
         if compute not in self._begun:
-            self._begun[compute] = self.pool.submit(compute, **inputs)
+            try:
+                self._begun[compute] = self.pool.submit(compute, **inputs)
+            except BrokenExecutor:
+                raise MixfuncError(_DIED) from None
         return self._begun[compute]
 
 
@@ -73,7 +79,13 @@ def asset_with_head_start(
         # It takes the tables too, so that the UI can run it again alone.
         @step("collect", -2, ins=tables | {"started": dg.In(dg.Nothing)})
         def collect(context: dg.OpExecutionContext, **inputs: Any) -> pd.DataFrame:
-            return guard(lambda **given: begun(context.resources, given).result())(**inputs)
+            if reason := reason_among(inputs):
+                return left_out(reason)
+            work = begun(context.resources, inputs)
+            # Outside the guard, which would store it as a result that is never tried again.
+            if isinstance(work.exception(), BrokenExecutor):
+                raise MixfuncError(_DIED)
+            return guard(work.result)()
 
         ins = {table: dg.AssetIn() for table in tables}
 

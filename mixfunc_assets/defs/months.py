@@ -64,6 +64,7 @@ def _located(kind: type[Monthly], by_month: dg.PartitionsDefinition) -> dg.Asset
         before = monthly.recipes(database, name)
         parts = locating.locate(ledgers[kind.kind], files, kind, geography, word_lists)
         with database.connect():
+            database.free_memory()
             monthly.register(database, name, parts)
             return materialised_months(context, database, name, before, describe(database, name))
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import dagster as dg
 
-from mixfunc_assets.errors import MixfuncError, NoResultError
+from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.results import open_results
 
@@ -24,7 +24,8 @@ def show(instance: dg.DagsterInstance, warehouse: Warehouse) -> None:
     with suppress(MixfuncError), open_results(warehouse.published) as connection, drawing.style():
         results = Results(connection)
         for asset, draw in figures.items():
-            with suppress(NoResultError):
+            # A picture is not worth a refresh, which the same tick may have to start.
+            with suppress(Exception):
                 picture = dg.MetadataValue.md(f"![]({drawing.as_data_url(draw(results), 'png')})")
                 seen = dg.AssetObservation(asset, metadata={"figure": picture})
                 instance.report_runless_asset_event(seen)

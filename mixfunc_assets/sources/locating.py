@@ -1,5 +1,6 @@
 """From the parts of files that were read to parts with a zone and a cell for each row."""
 
+import math
 from functools import partial
 from pathlib import Path
 
@@ -44,12 +45,17 @@ def locate(
     )
 
 
-def tokenise(rows: list[Part], words: WordLists, folder: Path, compute: Compute) -> list[Part]:
+def tokenise(
+    rows: list[Part], words: WordLists, folder: Path, compute: Compute, most: float = math.inf
+) -> list[Part]:
+    """Does nothing if more than `most` posts are still to be tokenised."""
     how = fingerprint(words, code_fingerprint(PACKAGE / "features/text"))
     # In pieces, so that a single new month keeps more than one core busy.
     pieces: list[Bundle] = [(piece,) for part in rows for piece in part.split(_HEAVY_POSTS)]
     made = (parts.derived(piece, folder, how) for piece in pieces)
     new = sum(part.row_count for part in made if not part.path.exists())
+    if new > most:
+        return []
     return parts.derive(
         pieces,
         partial(with_tokens, words=words),

@@ -12,7 +12,7 @@ from mixfunc_assets.settings import City
 from mixfunc_assets.store.folder import Warehouse
 
 # A few seconds' work. Before any more is spent on them, the sources are checked for faults.
-_MOST_BYTES = 50_000_000
+_MOST_BYTES, _MOST_POSTS = 50_000_000, 400_000
 
 
 @contextmanager
@@ -33,4 +33,5 @@ def _read(city: City, warehouse: Warehouse) -> None:
     from mixfunc_assets.store.ledger import Ledger
 
     if parts := Ledger(city, warehouse, "posts").read_ahead(_MOST_BYTES):
-        tokenise(parts, WordLists.of(city), warehouse.derived / "tokenised", city.compute)
+        folder = warehouse.derived / "tokenised"
+        tokenise(parts, WordLists.of(city), folder, city.compute, _MOST_POSTS)

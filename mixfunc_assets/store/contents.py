@@ -2,21 +2,25 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from mixfunc_assets import atomic
+from mixfunc_assets.compute import run_all
 from mixfunc_assets.fingerprints import file_fingerprint, fingerprint
-from mixfunc_assets.progress import track
 from mixfunc_assets.reading.files import is_dataset_folder, parts_of, stamp
+from mixfunc_assets.settings import Compute
 
 
 def content_keys(paths: Sequence[Path], memory: Path) -> list[str]:
     known = json.loads(memory.read_text()) if memory.exists() else {}
     versions = [fingerprint(str(path), stamp(path)) for path in paths]
-    keys = [
-        known.get(version) or _content(path)
-        for path, version in track(zip(paths, versions, strict=True), "comparing files", len(paths))
-    ]
+    new = {
+        version: path for version, path in zip(versions, paths, strict=True) if version not in known
+    }
+    tasks = [partial(_content, path) for path in new.values()]
+    known.update(zip(new, run_all(tasks, Compute(), "comparing files", "threads"), strict=True))
+    keys = [known[version] for version in versions]
     atomic.write_text(memory, json.dumps(dict(zip(versions, keys, strict=True))))
     return keys
 

@@ -17,7 +17,7 @@ from mixfunc_assets.store.folder import Warehouse
 
 # The key in a frame's `attrs` under which it says why it is empty.
 LEFT_OUT = "left_out"
-_BATCH_ROWS = 100_000
+_BATCH_ROWS = 25_000
 _MEMORY_LIMIT = "1200MB"
 # Each thread needs its part of that limit, so a machine with many cores would run out of it.
 _THREADS = min(loky.cpu_count(), 4)
@@ -71,9 +71,9 @@ class Database:
                 del _OPEN[self.path]
 
     def free_memory(self) -> None:
-        """DuckDB keeps what it has read up to its limit, and learning needs that memory."""
+        """DuckDB keeps what it has read, and Arrow what it has freed. The next step needs it."""
         with self._limited_to("100MB"):
-            pass
+            pa.default_memory_pool().release_unused()
 
     @contextmanager
     def _limited_to(self, memory: str) -> Iterator[duckdb.DuckDBPyConnection]:

@@ -1,5 +1,7 @@
 """Assets that are computed in a second process."""
 
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -12,7 +14,8 @@ import pytest
 from ui_process import is_alive, wait_for
 
 from mixfunc_assets.defs.head_start import asset_with_head_start, second_process
-from mixfunc_assets.errors import NoResultError
+from mixfunc_assets.defs.left_out import validation
+from mixfunc_assets.errors import MixfuncError, NoResultError
 from mixfunc_assets.store.database import LEFT_OUT, left_out
 
 
@@ -61,6 +64,34 @@ def test_nothing_is_computed_from_a_table_that_was_left_out(tmp_path):
 def test_a_fault_in_the_second_process_fails_the_run(tmp_path):
     with pytest.raises(ValueError, match="non-finite"):
         materialised(tmp_path, [float("inf")])
+
+
+def test_a_dead_process_fails_the_run_and_is_not_taken_for_a_failed_validation():
+    @asset_with_head_start({"python"}, validation)
+    def score(numbers: pd.DataFrame) -> pd.DataFrame:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    resources = {"second_process": second_process, "given": [1]}
+    with pytest.raises(MixfuncError, match="lack of memory"):
+        dg.materialize_to_memory([numbers, score], resources=resources)
+
+
+FAILING = """
+from functools import partial
+from mixfunc_assets.compute import run_all
+from mixfunc_assets.settings import Compute
+try:
+    run_all([partial(int, "x")] * 15, Compute(workers=2), "", "processes")
+except ValueError:
+    print("raised")
+"""
+
+
+def test_workers_run_no_script_of_the_working_directory_and_fail_quietly(tmp_path):
+    (tmp_path / "random.py").write_text("raise SystemExit('a script of the user')")
+    command = [sys.executable, "-P", "-c", FAILING]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("raised\n", "")
 
 
 BUSY = """
