@@ -99,6 +99,7 @@ def _locked(city: City, warehouse: Warehouse) -> Iterator[None]:
 def _dagster(
     city: City, warehouse: Warehouse, on_step: Callable[[str], None]
 ) -> "Iterator[tuple[Refresher, dg.DagsterInstance]]":
+    import dagster as dg
     from sqlalchemy.exc import OperationalError
 
     from mixfunc_assets.defs import graph
@@ -111,3 +112,14 @@ def _dagster(
             yield refresher, instance
     except OperationalError as error:
         raise MixfuncError(f"Cannot write in {warehouse.dagster_home}: {error.orig}") from None
+    except (Exception, dg.DagsterExecutionInterruptedError) as error:
+        # Dagster turns Ctrl-C into an error, and dbt and DuckDB turn that into their own.
+        if _began_with(error, (dg.DagsterExecutionInterruptedError, KeyboardInterrupt)):
+            raise KeyboardInterrupt from None
+        raise
+
+
+def _began_with(error: BaseException | None, kinds: tuple[type, ...]) -> bool:
+    if error is None:
+        return False
+    return isinstance(error, kinds) or _began_with(error.__cause__ or error.__context__, kinds)

@@ -96,11 +96,11 @@ def test_sensor_backfill_and_schedule(tmp_path):
             [run] = wait_for(lambda: finished(instance, sensor_name="new_files"))
             assert run.is_success
             assert Freshness(load_city(settings), warehouse).is_current
-            assert not stale(graphql)
             [drawn] = wait_for(
                 lambda: instance.fetch_observations(dg.AssetKey("zone_functions"), 1).records
             )
             assert "data:image/png" in drawn.asset_observation.metadata["figure"].value
+            assert not stale(graphql)
 
             # With the sensor off, March is corrected and May arrives. The backfill omits May.
             switch_sensor(instance, "STOPPED")
