@@ -20,14 +20,21 @@ def replacing(target: Path, like: Path | None = None) -> Iterator[Path]:
     with scratch(target.parent) as folder:
         draft = folder / target.name
         yield draft
-        for path in [draft, *draft.rglob("*")]:
-            if path.is_file():
-                with path.open("rb+") as file:
-                    os.fsync(file.fileno())
+        _write_through([draft, *draft.rglob("*")])
         if draft.is_file() and not draft.is_symlink() and (like or target).is_file():
             _copy_permissions(like or target, draft)
         # Two workers that built one folder built the same thing.
         if not (draft.is_dir() and target.is_dir()):
+            draft.replace(target)
+
+
+@contextmanager
+def new_folder(target: Path) -> Iterator[Path]:
+    """Like `replacing`, for a private folder of files. It makes no folder around its draft."""
+    with scratch(target.parent) as draft:
+        yield draft
+        _write_through(draft.iterdir())
+        if not target.is_dir():
             draft.replace(target)
 
 
@@ -65,6 +72,12 @@ def keep_only(wanted: Iterable[Path], among: Iterable[Path]) -> None:
 def drafts(folder: Path) -> list[Path]:
     """What is being written in the folder, or was when a process was killed."""
     return list(folder.glob(f"{_DRAFT_PREFIX}{'[0-9a-f]' * 8}*"))
+
+
+def _write_through(paths: Iterable[Path]) -> None:
+    for path in filter(Path.is_file, paths):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
 
 
 def _draft_in(folder: Path) -> Path:

@@ -54,8 +54,7 @@ class Landed:
 
 def land(file: SourceFile, timezone: str, target: Path) -> None:
     """Write `target/<month>.parquet` for each month in the file, and `target/landed.json`."""
-    with atomic.replacing(target) as draft:
-        draft.mkdir()
+    with atomic.new_folder(target) as draft:
         try:
             members, rejected, lines, trips = _write_months(file.path, file.source, timezone, draft)
             if stamp(file.path) != file.stamp:

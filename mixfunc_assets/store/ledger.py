@@ -1,7 +1,7 @@
 """Which files have been read. A file is known by its content, so only changes cost time."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,7 @@ from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.parts import Part
 
 READ = "read"
+_MANY_FILES, _SMALL_BYTES, _SMALL_FILES_A_TASK = 1000, 1_000_000, 50
 _COLUMNS = {
     "file": "str",
     "source_number": "int32",
@@ -75,10 +76,7 @@ class Ledger:
         """The parts that `update` will find, or none if the new files are larger than this."""
         files = city_files(self._city, self._kind)
         keys = self._keys(files)
-        unread = (
-            part for file in self._unread(files, keys).values() for part in parts_of(file.path)
-        )
-        if sum(part.stat().st_size for part in unread) > most_bytes:
+        if _bytes(self._unread(files, keys).values()) > most_bytes:
             return []
         return self.parts(self._read(files, keys))
 
@@ -122,8 +120,17 @@ class Ledger:
 
     def _read(self, files: list[SourceFile], keys: list[str]) -> pd.DataFrame:
         timezone, unread = self._city.city.timezone, self._unread(files, keys)
-        tasks = [partial(land, file, timezone, folder) for folder, file in unread.items()]
-        run_all(tasks, self._city.compute, f"reading {self._kind}", "threads")
+        # Small files are mostly Python's work, in which threads only wait for each other.
+        are_small = (
+            len(unread) > _MANY_FILES and _bytes(unread.values()) < len(unread) * _SMALL_BYTES
+        )
+        each, pairs = _SMALL_FILES_A_TASK if are_small else 1, list(unread.items())
+        tasks = [
+            partial(_land, pairs[at : at + each], timezone) for at in range(0, len(pairs), each)
+        ]
+        run_all(
+            tasks, self.compute, f"reading {self._kind}", "processes" if are_small else "threads"
+        )
         return self._account(files, keys)
 
     def _keys(self, files: list[SourceFile]) -> list[str]:
@@ -190,6 +197,15 @@ class Ledger:
 
 
 Ledgers = dict[str, Ledger]
+
+
+def _land(files: list[tuple[Path, SourceFile]], timezone: str) -> None:
+    for folder, file in files:
+        land(file, timezone, folder)
+
+
+def _bytes(files: Iterable[SourceFile]) -> int:
+    return sum(part.stat().st_size for file in files for part in parts_of(file.path))
 
 
 def of_all_kinds(files: dict[str, pd.DataFrame]) -> pd.DataFrame:
