@@ -120,6 +120,9 @@ def _dagster(
 
 
 def _began_with(error: BaseException | None, kinds: tuple[type, ...]) -> bool:
-    if error is None:
-        return False
-    return isinstance(error, kinds) or _began_with(error.__cause__ or error.__context__, kinds)
+    chain: list[BaseException] = []
+    # Dagster raises the cause of an error again, which closes the chain to a ring.
+    while error and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return any(isinstance(link, kinds) for link in chain)
