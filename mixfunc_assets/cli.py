@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from mixfunc_assets import __version__, garbage
+from mixfunc_assets import __version__, garbage, interruption
 from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.terminal import harmless, print_pairs, step_printer
 
@@ -176,6 +176,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     garbage.collect_rarely()
     try:
-        app(prog_name="mixfunc")
+        with interruption.ending_quietly():
+            app(prog_name="mixfunc")
     except (MixfuncError, OSError) as error:
         sys.exit(harmless(f"Error: {error}"))

@@ -2,6 +2,7 @@
 
 import multiprocessing.resource_tracker
 import os
+import signal
 import tempfile
 import threading
 import time
@@ -95,6 +96,8 @@ def processes(count: int, idle_seconds: float | None = None) -> Iterator[Executo
 
 
 def _begin(parent: int) -> None:
+    # A terminal sends Ctrl-C to every process, and the parent ends this one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     garbage.collect_rarely()
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

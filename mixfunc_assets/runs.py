@@ -99,7 +99,6 @@ def _locked(city: City, warehouse: Warehouse) -> Iterator[None]:
 def _dagster(
     city: City, warehouse: Warehouse, on_step: Callable[[str], None]
 ) -> "Iterator[tuple[Refresher, dg.DagsterInstance]]":
-    import dagster as dg
     from sqlalchemy.exc import OperationalError
 
     from mixfunc_assets.defs import graph
@@ -108,21 +107,7 @@ def _dagster(
     refresher = graph.build(city, warehouse)
     refresher.on_step = on_step
     try:
-        with open_instance(warehouse) as instance:
+        with open_instance(warehouse, keeps_output=False) as instance:
             yield refresher, instance
     except OperationalError as error:
         raise MixfuncError(f"Cannot write in {warehouse.dagster_home}: {error.orig}") from None
-    except (Exception, dg.DagsterExecutionInterruptedError) as error:
-        # Dagster turns Ctrl-C into an error, and dbt and DuckDB turn that into their own.
-        if _began_with(error, (dg.DagsterExecutionInterruptedError, KeyboardInterrupt)):
-            raise KeyboardInterrupt from None
-        raise
-
-
-def _began_with(error: BaseException | None, kinds: tuple[type, ...]) -> bool:
-    chain: list[BaseException] = []
-    # Dagster raises the cause of an error again, which closes the chain to a ring.
-    while error and error not in chain:
-        chain.append(error)
-        error = error.__cause__ or error.__context__
-    return any(isinstance(link, kinds) for link in chain)

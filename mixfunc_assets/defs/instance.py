@@ -12,9 +12,14 @@ telemetry:
 nux:
   enabled: false
 """
+_NO_OUTPUT = {
+    "module": "dagster._core.storage.noop_compute_log_manager",
+    "class": "NoOpComputeLogManager",
+}
 
 
-def open_instance(warehouse: Warehouse) -> dg.DagsterInstance:
+def open_instance(warehouse: Warehouse, keeps_output: bool = True) -> dg.DagsterInstance:
+    """To keep what steps print, Dagster takes the terminal from them and copies files to it."""
     warehouse.create()
     if not warehouse.dagster_home.exists():
         # Its databases are set up in many steps, which a kill must not leave half done.
@@ -26,4 +31,5 @@ def open_instance(warehouse: Warehouse) -> dg.DagsterInstance:
     old_previews.remove_once(warehouse.dagster_home)
     events = {"base_dir": str(warehouse.dagster_home / "history/runs")}
     log = {"module": f"{__package__}.event_log", "class": "OpenEventLog", "config": events}
-    return dg.DagsterInstance.local_temp(str(warehouse.dagster_home), {"event_log_storage": log})
+    overrides = {"event_log_storage": log} | ({} if keeps_output else {"compute_logs": _NO_OUTPUT})
+    return dg.DagsterInstance.local_temp(str(warehouse.dagster_home), overrides)

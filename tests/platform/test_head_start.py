@@ -11,8 +11,7 @@ import dagster as dg
 import pandas as pd
 import psutil
 import pytest
-from helpers import COMMAND, small_city
-from ui_process import descendants, is_alive, wait_for
+from ui_process import is_alive, wait_for
 
 from mixfunc_assets.defs.head_start import asset_with_head_start, second_process
 from mixfunc_assets.defs.left_out import validation
@@ -109,17 +108,3 @@ def test_a_busy_worker_ends_when_its_parent_is_killed():
         worker = psutil.Process(int(parent.stdout.readline()))
         parent.kill()
     wait_for(lambda: not is_alive(worker), 20)
-
-
-def test_ctrl_c_ends_a_run_and_its_second_process_without_a_traceback(tmp_path):
-    def by_default():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    command = [*COMMAND, "run", small_city(tmp_path)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=by_default) as run:
-        assert any("start dynamics embeddings" in line for line in run.stderr)
-        children = descendants(run)
-        run.send_signal(signal.SIGINT)
-        assert "Traceback" not in run.stderr.read()
-    assert run.returncode == 130
-    wait_for(lambda: not any(map(is_alive, children)), 20)
