@@ -13,7 +13,7 @@ from mixfunc_assets.guessing import sampling
 from mixfunc_assets.guessing.verdict import Finding, Verdict
 from mixfunc_assets.onboarding import diagnosis, outlook
 from mixfunc_assets.reading import antimeridian, datums
-from mixfunc_assets.reading.files import find_files, source_files
+from mixfunc_assets.reading.files import source_files
 from mixfunc_assets.reading.geography import Geography
 from mixfunc_assets.reading.rows import read_rows
 from mixfunc_assets.settings import City, Source
@@ -62,11 +62,11 @@ def read_stations(settings: Source, folder: Path) -> pd.DataFrame:
 
 def _read_whole(settings: Source, folder: Path) -> pd.DataFrame:
     tables = [] if settings.files else [pd.DataFrame({"id": [], "geometry": []}, dtype="str")]
-    for name, path in find_files(settings, folder).items():
+    for file in source_files(settings, folder):
         try:
-            tables += [rows.table.to_pandas() for rows in read_rows(path, settings, "UTC")]
+            tables += [rows.table.to_pandas() for rows in read_rows(file.path, settings, "UTC")]
         except MixfuncError as error:
-            raise MixfuncError(f"{name}: {error}") from None
+            raise MixfuncError(f"{file.name}: {error}") from None
     if not tables:
         raise MixfuncError(f"The files hold no {settings.kind}.")
     return pd.concat(tables, ignore_index=True)

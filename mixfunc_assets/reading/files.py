@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.reading import datasets
+from mixfunc_assets.reading import datasets, pages
 from mixfunc_assets.settings import City, Source
 from mixfunc_assets.warehouse_marks import is_written_by_mixfunc
 
@@ -27,8 +27,9 @@ def city_files(city: City, kind: str) -> list[SourceFile]:
 
 
 def source_files(source: Source, folder: Path, number: int = 0) -> list[SourceFile]:
-    found = find_files(source, folder).items()
-    return [SourceFile(name, path, source, number, stamp(path)) for name, path in found]
+    found = find_files(source, folder)
+    pages.refuse_without_last_page(found)
+    return [SourceFile(name, path, source, number, stamp(path)) for name, path in found.items()]
 
 
 def find_files(source: Source, folder: Path) -> dict[str, Path]:

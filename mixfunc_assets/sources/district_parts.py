@@ -7,7 +7,7 @@ import pandas as pd
 import shapely
 
 from mixfunc_assets.errors import MixfuncError
-from mixfunc_assets.reading.files import find_files
+from mixfunc_assets.reading.files import source_files
 from mixfunc_assets.reading.formats.columns import ColumnError
 from mixfunc_assets.reading.grid import Grid
 from mixfunc_assets.reading.rows import read_rows
@@ -117,13 +117,13 @@ def _polygons(level: Level, folder: Path) -> pd.DataFrame:
 def _read(source: Source, folder: Path, advice: str) -> pd.DataFrame:
     """`advice` is for a column that is not there."""
     tables = []
-    for name, path in find_files(source, folder).items():
+    for file in source_files(source, folder):
         try:
-            tables += [rows.table.to_pandas() for rows in read_rows(path, source, "UTC")]
+            tables += [rows.table.to_pandas() for rows in read_rows(file.path, source, "UTC")]
         except ColumnError as error:
-            raise MixfuncError(f"{name}: {str(error).splitlines()[0]}\n{advice}") from None
+            raise MixfuncError(f"{file.name}: {str(error).splitlines()[0]}\n{advice}") from None
         except MixfuncError as error:
-            raise MixfuncError(f"{name}: {error}") from None
+            raise MixfuncError(f"{file.name}: {error}") from None
     if not tables:
         raise MixfuncError(f"{', '.join(source.patterns)} holds no rows. Check files.")
     return pd.concat(tables, ignore_index=True)

@@ -79,7 +79,15 @@ def test_a_layer_that_was_cut_short_is_refused_rather_than_read_in_part(tmp_path
         read(tmp_path / f"a.{suffix}", ZONES)
 
 
-def test_topojson_is_in_degrees_unless_it_cannot_be(tmp_path):
+@pytest.mark.parametrize("driver", ["GeoJSON", "JSONFG"])
+def test_json_may_begin_with_a_byte_order_mark(tmp_path, driver):
+    LAYER.to_file(path := tmp_path / "a.json", driver=driver)
+    path.write_text(path.read_text("utf-8"), "utf-8-sig")
+    assert_same(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_topojson_is_in_degrees_unless_it_cannot_be(tmp_path, encoding):
     def save(scale):
         parts = [
             {"type": "Polygon", "arcs": [[at]], "properties": {"code": IDS[at], "title": NAMES[at]}}
@@ -88,7 +96,7 @@ def test_topojson_is_in_degrees_unless_it_cannot_be(tmp_path):
         arcs = [(shapely.get_coordinates(box) * scale).tolist() for box in BOXES]
         objects = {"zones": {"type": "GeometryCollection", "geometries": parts}}
         (tmp_path / "a").write_text(
-            json.dumps({"type": "Topology", "objects": objects, "arcs": arcs})
+            json.dumps({"type": "Topology", "objects": objects, "arcs": arcs}), encoding
         )
         return tmp_path / "a"
 

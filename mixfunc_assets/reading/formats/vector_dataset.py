@@ -1,5 +1,6 @@
 """A file that GDAL has open: its layers, their features and their encoding."""
 
+import codecs
 import ctypes
 import itertools
 import re
@@ -21,7 +22,7 @@ from mixfunc_assets.errors import MixfuncError
 from mixfunc_assets.reading import datasets
 from mixfunc_assets.reading.files import parts_of
 from mixfunc_assets.reading.formats import encodings
-from mixfunc_assets.reading.formats.content import Content, refuse_large_document
+from mixfunc_assets.reading.formats.content import Content, refuse_large_document, save
 from mixfunc_assets.reading.formats.encodings import Guess
 from mixfunc_assets.reading.formats.offline import without_links
 from mixfunc_assets.reading.formats.vector_formats import DBASE, KML, SHAPEFILE, VectorFormat
@@ -142,6 +143,11 @@ def opened(content: Content, form: VectorFormat, layer: str | None = None) -> It
             # GDAL knows a File Geodatabase by the name of its folder.
             (link := _scratch(stack) / "data.gdb").symlink_to(path)
             path = link
+        elif form.driver not in ("", "GeoJSON") and content.start.startswith(codecs.BOM_UTF8):
+            # The other drivers for JSON stumble over this mark, which Windows' tools write.
+            with path.open("rb") as file:
+                file.seek(len(codecs.BOM_UTF8))
+                path = save(file, _scratch(stack), path.name)
         has_linked_crs = False
         if form.driver:
             path, has_linked_crs = stack.enter_context(without_links(path))

@@ -1,0 +1,37 @@
+"""Downloads from an ArcGIS server, which gives a large layer in pages of a few thousand rows."""
+
+import mmap
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from mixfunc_assets.errors import MixfuncError
+
+_PAGE = re.compile(rb'"features"\s*:\s*\[')
+# Every page but the last says this, before its rows or after them.
+_MORE_FOLLOW = re.compile(rb'"exceededTransferLimit"\s*:\s*true')
+_ENDS_BYTES = 200_000
+
+
+def refuse_without_last_page(files: Mapping[str, Path]) -> None:
+    """A first page is a valid file, and would pass for the whole city."""
+    # The last page is mostly the smallest.
+    by_size = sorted(files.values(), key=lambda path: path.stat().st_size)
+    if by_size and all(map(_has_no_last_page, by_size)):
+        raise MixfuncError(
+            f"{next(iter(files))}: the ArcGIS server gave only a part of the layer "
+            "(exceededTransferLimit).\nDownload it whole, or save every page up to the one that "
+            "no longer says so, and name them all in files."
+        )
+
+
+def _has_no_last_page(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        if not re.match(rb"[^\w{]*\{", start := file.read(_ENDS_BYTES)):
+            return False
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            if not _MORE_FOLLOW.search(start + data[-_ENDS_BYTES:]):
+                return False
+            return len(_MORE_FOLLOW.findall(data)) >= len(_PAGE.findall(data))
