@@ -65,7 +65,7 @@ def file_sensor(city: City, warehouse: Warehouse) -> dg.SensorDefinition:
             verdict = dg.RunRequest()
         published_at = warehouse.report.stat().st_mtime if warehouse.report.exists() else None
         if published_at and published_at != last.get("drawn"):
-            pictures.show(context.instance, warehouse)
+            pictures.show(context, warehouse)
         context.update_cursor(json.dumps(cursor | {"drawn": published_at}))
         return verdict
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import dagster as dg
 
-from mixfunc_assets.errors import MixfuncError
+from mixfunc_assets.errors import MixfuncError, NoResultError
 from mixfunc_assets.store.folder import Warehouse
 from mixfunc_assets.store.results import open_results
 
 
-def show(instance: dg.DagsterInstance, warehouse: Warehouse) -> None:
+def show(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> None:
     """Draw the published results, and attach each picture to its asset."""
     from mixfunc_assets.report import cell_figures, drawing, zone_figures
     from mixfunc_assets.report.results import Results
@@ -24,8 +24,12 @@ def show(instance: dg.DagsterInstance, warehouse: Warehouse) -> None:
     with suppress(MixfuncError), open_results(warehouse.published) as connection, drawing.style():
         results = Results(connection)
         for asset, draw in figures.items():
-            # A picture is not worth a refresh, which the same tick may have to start.
-            with suppress(Exception):
+            try:
                 picture = dg.MetadataValue.md(f"![]({drawing.as_data_url(draw(results), 'png')})")
                 seen = dg.AssetObservation(asset, metadata={"figure": picture})
-                instance.report_runless_asset_event(seen)
+                context.instance.report_runless_asset_event(seen)
+            except NoResultError:
+                continue
+            # A picture is not worth a refresh, which the same tick may have to start.
+            except Exception:
+                context.log.exception(f"The picture of {asset} could not be drawn.")

@@ -29,7 +29,7 @@ def locate(
     """A kind that the city lacks gets one empty part, so that its models need no special case."""
     rows = ledger.parts(files) or [ledger.empty_part(no_rows(kind))]
     if "text" in kind.roles:
-        rows = tokenise(rows, words, ledger.derived / "tokenised", ledger.compute)
+        rows = tokenise(rows, words, ledger.derived, ledger.compute)
     change = partial(_located, kind=kind, geography=geography)
     # Never on a cluster: this takes less time than sending the zones there would.
     here = Compute(workers=ledger.compute.workers)
@@ -46,9 +46,10 @@ def locate(
 
 
 def tokenise(
-    rows: list[Part], words: WordLists, folder: Path, compute: Compute, most: float = math.inf
+    rows: list[Part], words: WordLists, derived: Path, compute: Compute, most: float = math.inf
 ) -> list[Part]:
     """Does nothing if more than `most` posts are still to be tokenised."""
+    folder = derived / "tokenised"
     how = fingerprint(words, code_fingerprint(PACKAGE / "features/text"))
     # In pieces, so that a single new month keeps more than one core busy.
     pieces: list[Bundle] = [(piece,) for part in rows for piece in part.split(_HEAVY_POSTS)]

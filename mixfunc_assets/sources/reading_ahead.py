@@ -33,5 +33,4 @@ def _read(city: City, warehouse: Warehouse) -> None:
     from mixfunc_assets.store.ledger import Ledger
 
     if parts := Ledger(city, warehouse, "posts").read_ahead(_MOST_BYTES):
-        folder = warehouse.derived / "tokenised"
-        tokenise(parts, WordLists.of(city), folder, city.compute, _MOST_POSTS)
+        tokenise(parts, WordLists.of(city), warehouse.derived, city.compute, _MOST_POSTS)

@@ -12,14 +12,15 @@ from mixfunc_assets.reading.files import is_dataset_folder, parts_of, stamp
 from mixfunc_assets.settings import Compute
 
 
-def content_keys(paths: Sequence[Path], memory: Path) -> list[str]:
+def content_keys(paths: Sequence[Path], memory: Path, compute: Compute) -> list[str]:
     known = json.loads(memory.read_text()) if memory.exists() else {}
     versions = [fingerprint(str(path), stamp(path)) for path in paths]
     new = {
         version: path for version, path in zip(versions, paths, strict=True) if version not in known
     }
     tasks = [partial(_content, path) for path in new.values()]
-    known.update(zip(new, run_all(tasks, Compute(), "comparing files", "threads"), strict=True))
+    here = Compute(workers=compute.workers)
+    known.update(zip(new, run_all(tasks, here, "comparing files", "threads"), strict=True))
     keys = [known[version] for version in versions]
     atomic.write_text(memory, json.dumps(dict(zip(versions, keys, strict=True))))
     return keys

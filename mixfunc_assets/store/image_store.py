@@ -40,14 +40,14 @@ _SCHEMA = pa.schema(
 
 class ImageStore:
     def __init__(self, warehouse: Warehouse, settings: Imagery, compute: Compute) -> None:
-        self._root = warehouse.derived / "images"
+        self._root, self._compute = warehouse.derived / "images", compute
         self.resnet = Vectors("resnet", settings.weights, self._root, compute)
         self.siglip = Vectors("siglip", settings.encoder, self._root, compute)
 
     def keys(self, paths: pd.Series) -> pd.Series:
         """A name for each image's content."""
         files = paths.unique()
-        keys = content_keys(list(map(Path, files)), self._root / "contents.json")
+        keys = content_keys(list(map(Path, files)), self._root / "contents.json", self._compute)
         return paths.map(dict(zip(files, keys, strict=True)))
 
 
@@ -94,7 +94,7 @@ class Vectors:
     @cached_property
     def folder(self) -> Path:
         """Named after all that the vectors depend on."""
-        model = content_keys(self._model_files, self._root / f"{self._name}.json")
+        model = content_keys(self._model_files, self._root / f"{self._name}.json", self._compute)
         libraries = library_fingerprint("pillow", "py360convert")
         return self._root / fingerprint(model, _RECIPE, libraries)
 

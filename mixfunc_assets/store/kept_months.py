@@ -22,12 +22,13 @@ def update(
     """
     path, common = database.path.with_name(f"{name}.parquet"), fingerprint(shared)
     recipes = {month: fingerprint(month, inputs, common) for month, inputs in months.items()}
-    rows = pd.read_parquet(path) if path.exists() else pd.DataFrame({"recipe": []})
-    rows = rows[rows["recipe"].isin(recipes.values())]
+    kept = pd.read_parquet(path) if path.exists() else pd.DataFrame({"recipe": []})
+    rows = kept[kept["recipe"].isin(recipes.values())]
     stale = sorted(months.keys() - set(rows["month"].unique() if len(rows) else ()))
     if stale and len(new := make(stale)):
         new = new.assign(recipe=new["month"].map(recipes))
         rows = pd.concat([rows, new] if len(rows) else [new], ignore_index=True)
-    with atomic.replacing(path) as draft:
-        rows.to_parquet(draft, index=False)
+    if stale or len(rows) < len(kept):
+        with atomic.replacing(path) as draft:
+            rows.to_parquet(draft, index=False)
     return rows.drop(columns="recipe")

@@ -134,7 +134,7 @@ class Ledger:
         return self._account(files, keys)
 
     def _keys(self, files: list[SourceFile]) -> list[str]:
-        contents = content_keys([file.path for file in files], self._known_content)
+        contents = content_keys([file.path for file in files], self._known_content, self.compute)
         code = code_fingerprint(PACKAGE / "reading", PACKAGE / "sources")
         sources = {file.source_number: file.source for file in files}
         settings = {

@@ -63,7 +63,7 @@ def cluster():
 def work(city, root, images, before_images=lambda: None):
     ledger = Ledger(city, Warehouse(root), "posts")
     landed = ledger.parts(ledger.update()[0])
-    tokenised = locating.tokenise(landed, WordLists.load("en"), root / "tokenised", city.compute)
+    tokenised = locating.tokenise(landed, WordLists.load("en"), root, city.compute)
     before_images()
     store = ImageStore(Warehouse(root), city.model.imagery, city.compute)
     listed = pd.DataFrame({"path": images, "image_key": store.keys(images)})
