@@ -21,11 +21,10 @@ from mixfunc_assets.models.blocks import spatial_blocks
 USES = ["residential", "commercial"]
 MODELS = {
     "recommended": "",
-    "seed 1": "seed = 1",
+    "all months": 'refit = "monthly"',
     "auto k": 'clustering = { k = "auto" }',
     # The paper's 600 posts would leave a handful of zones.
     "paper": 'preset = "paper"\nevidence = { min_posts = 1 }',
-    "paper, seed 1": 'preset = "paper"\nevidence = { min_posts = 1 }\nseed = 1',
     "unbudgeted": "semantics = { max_posts = 0, posts_per_document = 1 }\n"
     "mobility = { max_steps = 0 }\ndynamics = { steps = 240 }",
 }
@@ -39,13 +38,13 @@ SAMPLES = {
 }
 
 
-def results_of(name: str):
+def results_of(name: str, seed: int):
     file, first, last = SAMPLES.get(name, ("manhattan.toml", "2012-01", "2017-12"))
     settings = sample_settings(f"new_york/{file}", ("land_use", "checkins", "street_images"))
     settings = settings.replace('"2012-01"', f'"{first}"').replace('"2017-12"', f'"{last}"')
     # A warehouse for each span of years, or it would also recompute the others as its history.
     folder = scratch(f"manhattan-{name}" if name in SAMPLES else "manhattan")
-    return run(folder, f"{settings}\n[model]\n{MODELS.get(name, '')}")
+    return run(folder, f"{settings}\n[model]\nseed = {seed}\n{MODELS.get(name, '')}")
 
 
 def read_zones(results) -> gpd.GeoDataFrame:
@@ -55,7 +54,7 @@ def read_zones(results) -> gpd.GeoDataFrame:
     return zones.assign(x=centres.x, y=centres.y).set_index("zone_id")
 
 
-def land_use_scores(results) -> dict[str, object]:
+def land_use_scores(results) -> pd.Series:
     zones, found = read_zones(results), shares(results)
     truth = floor_area(query(results, "from zones").set_index("zone_id"))[USES].dropna()
     truth = truth.loc[
@@ -87,13 +86,13 @@ def land_use_scores(results) -> dict[str, object]:
         "mean absolute error": (named - truth).abs().mean(),
         "… of predicting the mean": (truth - truth.mean()).abs().mean(),
     }
-    scores = {name: "{:.3f} / {:.3f}".format(*pair) for name, pair in pairs.items()}
-    return scores | {
+    scores = {f"{name}, {use}": pair[use] for name, pair in pairs.items() for use in USES}
+    scores |= {
         "zones scored": len(truth),
         "prototypes": memberships.shape[1],
-        "r of the two most alike": round(np.triu(memberships.corr(), 1).max(), 2),
-        "mean shares": found.mean().round(3).to_dict(),
+        "r of the two most alike": np.triu(memberships.corr(), 1).max(),
     }
+    return pd.concat([pd.Series(scores), found.mean().add_prefix("mean share, ")])
 
 
 def public_tasks(results) -> pd.DataFrame:
@@ -146,26 +145,35 @@ def public_tasks(results) -> pd.DataFrame:
     return pd.DataFrame(scores).T
 
 
+def report(name: str, seeds: int) -> None:
+    """The embeddings' scores move by up to 0.1 with the seed, so one run says little."""
+    scores, first = [], None
+    for seed in range(seeds):
+        results = results_of(name, seed)
+        if (found := shares(results)).empty:
+            print(*query(results, "from left_out where table_name = 'zone_functions'")["reason"])
+            return
+        own = land_use_scores(results)
+        if first is None:
+            first = found
+        else:
+            moved = found.sub(first, fill_value=0).loc[found.index].abs().sum(axis=1).mean() / 2
+            own["part of a zone's shares that moved"] = moved
+        if name not in SAMPLES:
+            tasks = public_tasks(results).stack()
+            own = pd.concat([own, tasks.set_axis(tasks.index.map(", ".join))])
+        scores.append(own)
+    print(pd.DataFrame(scores).agg(["mean", "std"]).T.round(3).to_string(), flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=[*MODELS, *SAMPLES])
-    first = None
-    for name in parser.parse_args().models:
+    parser.add_argument("--seeds", type=int, default=1)
+    options = parser.parse_args()
+    for name in options.models:
         print(f"\n{name}")
         try:
-            results = results_of(name)
+            report(name, options.seeds)
         except MixfuncError as error:
             print(error)
-            continue
-        if (found := shares(results)).empty:
-            print(*query(results, "from left_out where table_name = 'zone_functions'")["reason"])
-            continue
-        print(*(f"{key}: {value}" for key, value in land_use_scores(results).items()), sep="\n")
-        if name in SAMPLES:
-            continue
-        if first is None:
-            first = found
-            print(public_tasks(results).round(3))
-        else:
-            moved = found.sub(first, fill_value=0).loc[found.index].abs().sum(axis=1).mean() / 2
-            print(f"part of a zone's shares that moved: {moved:.3f}", flush=True)
