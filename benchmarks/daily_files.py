@@ -1,7 +1,7 @@
 """CPU time and memory of `mixfunc run` on the same trips as one file and as a file for each day."""
 
 import argparse
-import shutil
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -48,11 +48,14 @@ def main() -> None:
         write(folder, options.years, options.trips_per_day)
         (folder / "written").touch()
     runs, shares = {}, []
-    for form in FORMS:
-        shutil.rmtree(folder / form / "warehouse", ignore_errors=True)
-        runs[form] = timed_python(["-m", "mixfunc_assets", "run", "demo.toml"], folder / form)
-        results = folder / form / "warehouse/mixfunc.duckdb"
-        shares.append(query(results, "select share from zone_functions order by zone_id, function"))
+    # Deleted only at the end: a disk may be slow to make files just after many were deleted.
+    with tempfile.TemporaryDirectory(dir=folder) as warehouses:
+        for form in FORMS:
+            warehouse = Path(warehouses, form)
+            command = ["-m", "mixfunc_assets", "run", "demo.toml", "--warehouse", str(warehouse)]
+            runs[form] = timed_python(command, folder / form)
+            every_share = "select share from zone_functions order by zone_id, function"
+            shares.append(query(warehouse / "mixfunc.duckdb", every_share))
     table = pd.DataFrame(runs)
     print(table.assign(ratio=table[FORMS[1]] / table[FORMS[0]]).round(2).to_string())
     print("Largest difference between the shares:", (shares[0] - shares[1]).abs().max().item())

@@ -41,9 +41,8 @@ def new_folder(target: Path) -> Iterator[Path]:
 @contextmanager
 def scratch(parent: Path) -> Iterator[Path]:
     """A folder that only its owner can enter, whatever modes libraries give their files."""
-    parent.mkdir(parents=True, exist_ok=True)
     folder = _draft_in(parent)
-    folder.mkdir(mode=0o700)
+    folder.mkdir(mode=0o700, parents=True)
     try:
         yield folder
     finally:

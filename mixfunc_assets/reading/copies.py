@@ -37,7 +37,7 @@ class Content:
         return cls(len(hashes), int(hashes.sum()), np.sort(smallest), trips)
 
     def __add__(self, other: "Content") -> "Content":
-        sample = np.sort(np.r_[self.sample, other.sample])[:_SAMPLE_ROWS].copy()
+        sample = np.sort(np.concatenate([self.sample, other.sample]))[:_SAMPLE_ROWS].copy()
         digest = (self.digest + other.digest) % _WRAP
         return Content(self.rows + other.rows, digest, sample, self.trips + other.trips)
 

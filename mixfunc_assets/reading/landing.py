@@ -4,7 +4,7 @@ import json
 from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,6 +23,7 @@ UNDATED = "undated"
 _LINES_LISTED = 10_000
 _LINES_PER_MEMBER = 10**12
 _BATCH_ROWS = 250_000
+_BUFFER_BYTES = 2**17
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _write_months(
                 writers[month].write_table(table)
                 hashes = hashes_of(table.drop_columns("line"))
                 content = Content.of(hashes, source.millionths_of_trips(table))
-                contents[month] = contents.get(month, Content()) + content
+                contents[month] = contents[month] + content if month in contents else content
     return list(members.values()), dict(rejected), rejected_lines, dict(rejected_trips)
 
 
@@ -133,10 +134,15 @@ def _without_copies(members: list[Delivery], folder: Path) -> Delivery:
     return dict(sorted(kept.items()))
 
 
-def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
-    return pq.ParquetWriter(
-        path, schema, use_dictionary=False, compression={"text": "snappy"}, write_statistics=False
-    )
+@contextmanager
+def _writer(path: Path, schema: pa.Schema) -> Iterator[pq.ParquetWriter]:
+    options = {"use_dictionary": False, "write_statistics": False}
+    # Unbuffered, each column would be several calls to the system.
+    with (
+        pa.output_stream(path, buffer_size=_BUFFER_BYTES) as file,
+        pq.ParquetWriter(file, schema, compression={"text": "snappy"}, **options) as writer,
+    ):
+        yield writer
 
 
 def _by_month(table: pa.Table, time_role: str | None) -> Iterator[tuple[str, pa.Table]]:

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import shapely
+from pyarrow import acero
 
 from mixfunc_assets.reading import counting, layouts, places, quantities, values
 from mixfunc_assets.reading.formats import Batch
@@ -99,12 +100,21 @@ def standardise(
     table = source.complete(pa.table(columns))
     rejected, trips = {"malformed": batch.malformed_lines}, {}
     for fault in faults(source):
-        faulty = table.filter(fault.applies)
+        faulty = _where(table, fault.applies)
         if len(faulty):
             rejected[fault.outcome] = faulty["line"].to_pylist()
             trips[fault.outcome] = source.millionths_of_trips(faulty)
-            table = table.filter(~fault.applies)
+            table = _where(table, ~fault.applies)
     return Rows(table, rejected, trips)
+
+
+def _where(table: pa.Table, condition: pc.Expression) -> pa.Table:
+    """`Table.filter` would hand each of many small files to another thread, and wait for it."""
+    steps = [
+        acero.Declaration("table_source", acero.TableSourceNodeOptions(table)),
+        acero.Declaration("filter", acero.FilterNodeOptions(condition)),
+    ]
+    return acero.Declaration.from_sequence(steps).to_table(use_threads=False)
 
 
 def _end(

@@ -103,7 +103,9 @@ def _batches(bundle: Bundle, rows: int) -> Iterator[tuple[pa.Table, pa.Array]]:
     """Rows, and the file key of each."""
     [part, *others] = bundle
     if others or not part.row_count:
-        tables = [pq.ParquetFile(own.path).read(use_threads=False) for own in bundle]
+        # From memory, since Arrow's reading ahead costs a small file more than its decoding.
+        files = (pa.BufferReader(own.path.read_bytes()) for own in bundle)
+        tables = [pq.ParquetFile(file, pre_buffer=False).read(use_threads=False) for file in files]
         keys = [pa.repeat(own.file_key, len(t)) for own, t in zip(bundle, tables, strict=True)]
         yield pa.concat_tables(tables).combine_chunks(), pa.concat_arrays(keys)
         return

@@ -39,7 +39,7 @@ class Text:
         head = file.read(_HEAD_BYTES)
         file.seek(0)
         stated, encoding = (encoding, None) if encoding in CANDIDATES else (None, encoding)
-        if not encoding and (head.startswith(_MARKS) or _WIDE_DIGITS.search(head)):
+        if not encoding and (head.startswith(_MARKS) or is_wide(head)):
             found = chardet.detect(
                 head,
                 include_encodings=_WITH_MARK_OR_WIDE,
@@ -107,4 +107,4 @@ def _too_long(what: str, limit: int) -> MixfuncError:
 
 
 def is_wide(start: bytes) -> bool:
-    return bool(start.startswith(_MARKS[1:]) or _WIDE_DIGITS.search(start))
+    return start.startswith(_MARKS[1:]) or bool(b"\0" in start and _WIDE_DIGITS.search(start))

@@ -1,5 +1,12 @@
 with judged as (
-    select * from {{ ref('int_trips_judged') }}
+    select
+        month,
+        file_key,
+        outcome,
+        trips,
+        case when departure_counts then origin_zone_number end as origin_zone_number,
+        case when arrival_counts then destination_zone_number end as destination_zone_number
+    from {{ ref('int_trips_judged') }}
     where month in {{ stale_months() }}
 )
 
@@ -7,9 +14,14 @@ select
     month,
     file_key,
     outcome,
-    case when departure_counts then origin_zone_number end as origin_zone_number,
-    case when arrival_counts then destination_zone_number end as destination_zone_number,
+    origin_zone_number,
+    destination_zone_number,
     count(*) as row_count,
     sum(trips) as trips
 from judged
-group by all
+-- Apart, or each daily file would repeat every pair of zones.
+group by
+    grouping sets (
+        (month, file_key, outcome),
+        (month, outcome, origin_zone_number, destination_zone_number)
+    )

@@ -16,7 +16,7 @@ models:
     description: One row per month, file of counts and outcome, with its rows and the trip ends that they stand for.
     config: { meta: { months_of: [located_counts] } }
   - name: int_monthly_trips
-    description: One row per month, file, outcome and pair of zones, with its trips.
+    description: Each month's trips by outcome, twice. Rows have either a file or a pair of zones.
     config: { meta: { months_of: [located_trips] } }
   - name: int_monthly_posts
     description: One row per post, with the reason if it is wrong by itself.

@@ -8,6 +8,7 @@ select
     row_count,
     trips
 from {{ ref('int_monthly_trips') }}
+where file_key is not null
 
 union all
 
