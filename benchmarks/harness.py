@@ -67,7 +67,9 @@ def timed_python(
     process = psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(True))))
+            # Until a child has started its own program, it shows its parent's memory as well.
+            started = [p for p in process.children(True) if p.cmdline() != process.cmdline()]
+            peak = max(peak, sum(p.memory_info().rss for p in (process, *started)))
         time.sleep(0.1)
     if process.returncode:
         sys.exit("The run failed.")
