@@ -21,6 +21,7 @@ def ending_quietly() -> Iterator[None]:
     heard, told = os.pipe()
     os.set_blocking(told, False)
     signal.set_wakeup_fd(told)
+    os.register_at_fork(after_in_child=lambda: signal.set_wakeup_fd(-1))
     status, failed = 0, False
 
     def listen() -> None:

@@ -3,6 +3,7 @@
 import mmap
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from mixfunc_assets.errors import MixfuncError
@@ -28,10 +29,10 @@ def refuse_without_last_page(files: Mapping[str, Path]) -> None:
 def _has_no_last_page(path: Path) -> bool:
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        if not re.match(rb"[^\w{]*\{", start := file.read(_ENDS_BYTES)):
-            return False
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            if not _MORE_FOLLOW.search(start + data[-_ENDS_BYTES:]):
-                return False
-            return len(_MORE_FOLLOW.findall(data)) >= len(_PAGE.findall(data))
+    # Reading reports a file that cannot be opened. The results can be used without it.
+    with suppress(OSError), path.open("rb") as file:
+        if re.match(rb"[^\w{]*\{", start := file.read(_ENDS_BYTES)):
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+                is_marked = bool(_MORE_FOLLOW.search(start + data[-_ENDS_BYTES:]))
+                return is_marked and len(_MORE_FOLLOW.findall(data)) >= len(_PAGE.findall(data))
+    return False

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -55,3 +56,22 @@ def test_a_run_ends_quietly_with_all_its_processes_and_the_next_completes(tmp_pa
     own.unlink()
     mixfunc("run", settings)
     assert len(query(tmp_path / "warehouse", "from zone_functions"))
+
+
+ENDS_ITS_CHILD = """
+import os, signal, time
+from mixfunc_assets.interruption import ending_quietly
+with ending_quietly():
+    # As Dagster does during a step, in which a user's pool of processes may end its workers.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+    if not os.fork():
+        signal.raise_signal(signal.SIGTERM)
+        time.sleep(60)
+    os.wait()
+    raise SystemExit("a fault of its own")
+"""
+
+
+def test_a_signal_to_a_forked_child_is_not_taken_for_ctrl_c():
+    done = subprocess.run([sys.executable, "-c", ENDS_ITS_CHILD], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "a fault of its own\n")

@@ -1,6 +1,7 @@
 """A layer that a server gave in pages is read whole, or refused."""
 
 import json
+from unittest import mock
 
 import pytest
 from helpers import mixfunc, small_city
@@ -70,3 +71,11 @@ def test_a_command_stops_at_zones_that_were_cut_off(tmp_path, command):
     done = mixfunc(command, settings, check=False)
     assert done.returncode == 1
     assert "exceededTransferLimit" in done.stderr
+
+
+def test_a_file_that_cannot_be_opened_is_still_listed(tmp_path):
+    """Whoever only reads results need not be allowed to read the sources."""
+    (tmp_path / "a.json").write_text(json.dumps(geojson([0])))
+    # Permissions would not stop root.
+    with mock.patch("pathlib.Path.open", side_effect=PermissionError):
+        assert len(source_files(ZONES, tmp_path)) == 1
