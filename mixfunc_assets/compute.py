@@ -39,18 +39,24 @@ _WORKER_ENVIRONMENT = {
 
 
 def run_all(
-    tasks: Sequence[Callable[[], T]], compute: Compute, label: str, locally: Locally
+    tasks: Sequence[Callable[[], T]], compute: Compute, label: str, locally: Locally, each: int = 1
 ) -> list[T]:
+    """A worker gets `each` tasks at a time: to hand over a small one takes longer than to do it."""
     if not tasks:
         return []
-    with _executor(compute, locally, len(tasks)) as executor:
-        futures = [executor.submit(task) for task in tasks]
+    groups = [tasks[at : at + each] for at in range(0, len(tasks), each)]
+    with _executor(compute, locally, len(groups)) as executor:
+        futures = [executor.submit(_in_turn, group) for group in groups]
         try:
-            return [future.result() for future in track(futures, label)]
+            return [result for future in track(futures, label) for result in future.result()]
         finally:
             # loky fails its own when it ends, and stumbles over those that were cancelled.
             for future in () if isinstance(executor, loky.ProcessPoolExecutor) else futures:
                 future.cancel()
+
+
+def _in_turn(tasks: Sequence[Callable[[], T]]) -> list[T]:
+    return [task() for task in tasks]
 
 
 @contextmanager

@@ -11,8 +11,7 @@ from mixfunc_assets.fingerprints import file_fingerprint, fingerprint
 from mixfunc_assets.reading.files import is_dataset_folder, parts_of, stamp
 from mixfunc_assets.settings import Compute
 
-# To hand a small file to a thread takes longer than to go through it.
-_MOST_TASKS = 100
+_MOST_HANDOVERS = 100
 
 
 def content_keys(paths: Sequence[Path], memory: Path, compute: Compute) -> list[str]:
@@ -21,17 +20,12 @@ def content_keys(paths: Sequence[Path], memory: Path, compute: Compute) -> list[
     new = {
         version: path for version, path in zip(versions, paths, strict=True) if version not in known
     }
-    pairs, each = list(new.items()), 1 + len(new) // _MOST_TASKS
-    tasks = [partial(_contents, pairs[at : at + each]) for at in range(0, len(pairs), each)]
-    for found in run_all(tasks, Compute(workers=compute.workers), "comparing files", "threads"):
-        known |= found
+    tasks = [partial(_content, path) for path in new.values()]
+    here, each = Compute(workers=compute.workers), 1 + len(tasks) // _MOST_HANDOVERS
+    known.update(zip(new, run_all(tasks, here, "comparing files", "threads", each), strict=True))
     keys = [known[version] for version in versions]
     atomic.write_text(memory, json.dumps(dict(zip(versions, keys, strict=True))))
     return keys
-
-
-def _contents(paths: list[tuple[str, Path]]) -> dict[str, str]:
-    return {version: _content(path) for version, path in paths}
 
 
 def _content(path: Path) -> str:

@@ -124,13 +124,11 @@ class Ledger:
         are_small = (
             len(unread) > _MANY_FILES and _bytes(unread.values()) < len(unread) * _SMALL_BYTES
         )
-        each, pairs = _SMALL_FILES_A_TASK if are_small else 1, list(unread.items())
-        tasks = [
-            partial(_land, pairs[at : at + each], timezone) for at in range(0, len(pairs), each)
-        ]
-        run_all(
-            tasks, self.compute, f"reading {self._kind}", "processes" if are_small else "threads"
-        )
+        tasks = [partial(land, file, timezone, folder) for folder, file in unread.items()]
+        if are_small:
+            run_all(tasks, self.compute, f"reading {self._kind}", "processes", _SMALL_FILES_A_TASK)
+        else:
+            run_all(tasks, self.compute, f"reading {self._kind}", "threads")
         return self._account(files, keys)
 
     def _keys(self, files: list[SourceFile]) -> list[str]:
@@ -197,11 +195,6 @@ class Ledger:
 
 
 Ledgers = dict[str, Ledger]
-
-
-def _land(files: list[tuple[Path, SourceFile]], timezone: str) -> None:
-    for folder, file in files:
-        land(file, timezone, folder)
 
 
 def _bytes(files: Iterable[SourceFile]) -> int:
