@@ -27,9 +27,13 @@ def city_files(city: City, kind: str) -> list[SourceFile]:
 
 
 def source_files(source: Source, folder: Path, number: int = 0) -> list[SourceFile]:
-    found = find_files(source, folder)
-    pages.refuse_without_last_page(found)
-    return [SourceFile(name, path, source, number, stamp(path)) for name, path in found.items()]
+    found = find_files(source, folder).items()
+    files = [SourceFile(name, path, source, number, stamp(path)) for name, path in found]
+    if files:
+        # A stamp begins with the size, and the last page is mostly the smallest.
+        by_size = sorted(files, key=lambda file: file.stamp)
+        pages.refuse_without_last_page(files[0].name, (file.path for file in by_size))
+    return files
 
 
 def find_files(source: Source, folder: Path) -> dict[str, Path]:

@@ -2,7 +2,7 @@
 
 import mmap
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,13 +14,11 @@ _MORE_FOLLOW = re.compile(rb'"exceededTransferLimit"\s*:\s*true')
 _ENDS_BYTES = 200_000
 
 
-def refuse_without_last_page(files: Mapping[str, Path]) -> None:
+def refuse_without_last_page(name: str, paths: Iterable[Path]) -> None:
     """A first page is a valid file, and would pass for the whole city."""
-    # The last page is mostly the smallest.
-    by_size = sorted(files.values(), key=lambda path: path.stat().st_size)
-    if by_size and all(map(_has_no_last_page, by_size)):
+    if all(map(_has_no_last_page, paths)):
         raise MixfuncError(
-            f"{next(iter(files))}: the ArcGIS server gave only a part of the layer "
+            f"{name}: the ArcGIS server gave only a part of the layer "
             "(exceededTransferLimit).\nDownload it whole, or save every page up to the one that "
             "no longer says so, and name them all in files."
         )
